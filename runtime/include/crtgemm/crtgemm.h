@@ -1,0 +1,221 @@
+/* crtgemm: exact matrix products on INT8 tensor cores. The C99 interface; see docs/api.md. */
+#ifndef CRTGEMM_CRTGEMM_H
+#define CRTGEMM_CRTGEMM_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#define CRT_API __attribute__((visibility("default")))
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* NOLINTBEGIN(modernize-*,readability-identifier-naming,performance-enum-size): this is C. */
+
+/* ---- Status ---------------------------------------------------------------------------------- */
+
+typedef enum crt_status {
+  CRT_OK = 0,
+  CRT_INVALID_ARGUMENT = 1,
+  CRT_OUTPUT_TOO_NARROW = 2,
+  CRT_ENTRY_TOO_WIDE = 3, /* An entry is wider than a_bits or b_bits declares. */
+  CRT_OUT_OF_MEMORY = 4,  /* Also a workspace or a memory cap too small for any plan. */
+  CRT_DEVICE_UNAVAILABLE = 5,
+  CRT_DRIVER_ERROR = 6,
+  CRT_INTERNAL_ERROR = 7
+} crt_status;
+
+/* Why this thread's last failing call failed. Valid until the thread's next failing call. */
+CRT_API const char *crt_last_error(void);
+
+/* The library's version, as "major.minor.patch". */
+CRT_API const char *crt_version(void);
+
+/* ---- Contexts -------------------------------------------------------------------------------- */
+
+typedef enum crt_device {
+  /* The GPU for matrices in device memory and for products large enough to repay its start-up;
+   * the CPU for the rest, and wherever no GPU is usable. */
+  CRT_DEVICE_AUTO = 0,
+  CRT_DEVICE_CPU = 1,
+  CRT_DEVICE_CUDA = 2
+} crt_device;
+
+/* All zeros are the defaults. */
+typedef struct crt_context_options {
+  crt_device device;
+  int device_index;       /* Which CUDA device. */
+  int threads;            /* Host threads; 0 takes every core that the process may use. */
+  const char *cpu_target; /* "avx512vnni", "avx2" or "generic"; NULL takes the best that runs. */
+} crt_context_options;
+
+/* Owns threads and a workspace that is kept between calls. Calls on one context take turns, so
+ * give each concurrent thread or stream its own. */
+typedef struct crt_context crt_context;
+
+/* `options` may be NULL. With CRT_DEVICE_CUDA this fails unless the GPU is usable. */
+CRT_API crt_status crt_create(const crt_context_options *options, crt_context **context);
+CRT_API void crt_destroy(crt_context *context);
+
+/* ---- Matrices -------------------------------------------------------------------------------- */
+
+typedef enum crt_type {
+  CRT_INT64 = 0, /* With several limbs: little-endian two's complement. */
+  CRT_INT32 = 1,
+  CRT_INT16 = 2,
+  CRT_INT8 = 3,
+  CRT_UINT64 = 4, /* With several limbs: a little-endian natural number. */
+  CRT_UINT32 = 5,
+  CRT_UINT16 = 6,
+  CRT_UINT8 = 7,
+  CRT_FLOAT64 = 8 /* With two limbs: a double-double, the exact sum of limb 0 and limb 1. */
+} crt_type;
+
+typedef enum crt_memory { CRT_HOST = 0, CRT_CUDA = 1 } crt_memory;
+
+/* Limb l of entry (i, j) is ((type *)data)[i * row_stride + j * column_stride + l * limb_stride].
+ * Strides may be negative and, in an operand, zero. Only 64-bit types take several limbs. */
+typedef struct crt_matrix {
+  void *data;
+  crt_type type;
+  crt_memory memory;
+  int64_t rows, columns, limbs;
+  int64_t row_stride, column_stride, limb_stride;
+} crt_matrix;
+
+/* A row-major matrix with each entry's limbs side by side. */
+static inline crt_matrix crt_dense(void *data, crt_type type, crt_memory memory, int64_t rows,
+                                   int64_t columns, int64_t limbs) {
+  crt_matrix matrix = {data, type, memory, rows, columns, limbs, columns * limbs, limbs, 1};
+  return matrix;
+}
+
+/* The same memory, read as the transpose. */
+static inline crt_matrix crt_transpose(crt_matrix matrix) {
+  crt_matrix transposed = matrix;
+  transposed.rows = matrix.columns;
+  transposed.columns = matrix.rows;
+  transposed.row_stride = matrix.column_stride;
+  transposed.column_stride = matrix.row_stride;
+  return transposed;
+}
+
+/* An integer of any length in host memory, as GMP keeps it: |size| little-endian limbs hold the
+ * magnitude, and size carries the sign. Zero has size 0. High zero limbs are allowed. */
+typedef struct crt_integer {
+  const uint64_t *limbs;
+  int64_t size;
+} crt_integer;
+
+/* Entry (i, j) is entries[i * row_stride + j * column_stride]. */
+typedef struct crt_integer_matrix {
+  const crt_integer *entries;
+  int64_t rows, columns;
+  int64_t row_stride, column_stride;
+} crt_integer_matrix;
+
+/* ---- Products -------------------------------------------------------------------------------- */
+
+/* What a floating-point result promises; see docs/accuracy.md. */
+typedef enum crt_accuracy {
+  CRT_BOUNDED = 0, /* |error| <= 4u (|A||B|) + 2^-1074, entry by entry. */
+  CRT_ROUNDED = 1, /* The exact product, correctly rounded. */
+  CRT_WINDOW = 2   /* window_bits under each row's and column's maximum; normwise accuracy only. */
+} crt_accuracy;
+
+/* Start from crt_default_options(). */
+typedef struct crt_options {
+  /* C = alpha A B + beta C. Each is a double-double {hi, lo}. Integer products take alpha = 1 or
+   * -1 and beta = 0, 1 or -1. */
+  double alpha[2], beta[2];
+
+  /* Integers: the width of every entry, sign bit included for signed types, so that 128 describes
+   * any two limbs. Declare both, or leave both 0 to have the operands scanned. */
+  int64_t a_bits, b_bits;
+  /* Integers: reduce the result into [0, modulus). At least 2; size 0 means no modulus. */
+  crt_integer modulus;
+
+  crt_accuracy accuracy;
+  int window_bits; /* With CRT_WINDOW: 1 to 160. */
+
+  /* Caps the workspace, in bytes. 0 takes 80% of the GPU's free memory, or half of the host's. */
+  size_t max_memory;
+  /* The caller's workspace, aligned to 256 bytes, in the memory of the device that multiplies. */
+  void *workspace;
+  size_t workspace_bytes;
+  void *stream; /* The CUstream or cudaStream_t to run on. */
+
+  int time_phases; /* Fill crt_report.seconds. This synchronises. */
+} crt_options;
+
+/* C = A B, scanned, bounded, in the context's workspace. */
+CRT_API crt_options crt_default_options(void);
+
+typedef enum crt_phase {
+  CRT_PHASE_SCAN = 0,
+  CRT_PHASE_SPLIT = 1,
+  CRT_PHASE_MATMUL = 2,
+  CRT_PHASE_RECONSTRUCT = 3,
+  CRT_PHASE_COPY = 4, /* Between host and device, and between storage forms. */
+  CRT_PHASE_COUNT = 5
+} crt_phase;
+
+/* What a call needs and what it chose. Strings live until the context's next call. */
+typedef struct crt_report {
+  int64_t result_bits;  /* Integers: a width that holds every result, sign bit included. */
+  int64_t result_limbs; /* Integers: that width in CRT_INT64 limbs. */
+  size_t workspace_bytes;
+  crt_device device; /* CRT_DEVICE_CPU or CRT_DEVICE_CUDA. */
+  int64_t moduli;
+  double int8_gemms;       /* The INT8 work of the matmul phase, in products of the whole shape. */
+  const char *device_name; /* The card, or the CPU target. */
+  const char *kernels;     /* The kernels launched, separated by spaces. Empty for a query. */
+  const char *explanation; /* The plan and its reasons, in lines for people to read. */
+  double seconds[CRT_PHASE_COUNT];
+} crt_report;
+
+/* C = alpha A B + beta C. `options` and `report` may be NULL. C may overlap A or B.
+ *
+ * Either all three matrices hold integers, or all hold floating point; a double-double operand
+ * needs a double-double result. An integer C narrower than report->result_bits is refused with
+ * CRT_OUTPUT_TOO_NARROW before it is touched, and the report is still filled. Where B is
+ * crt_transpose(A), one triangle is computed and mirrored.
+ *
+ * The call returns when C is complete, with one exception. Given three matrices in device memory,
+ * the caller's workspace, and declared widths or CRT_WINDOW, it only enqueues kernels on the
+ * stream: it neither allocates nor synchronises, a CUDA graph can capture it, and crt_wait gives
+ * its outcome. */
+CRT_API crt_status crt_gemm(crt_context *context, const crt_matrix *a, const crt_matrix *b,
+                            const crt_matrix *c, const crt_options *options, crt_report *report);
+
+/* C = alpha X X^T + beta C, with a_bits as the declared width. For X^T X pass crt_transpose(X). */
+CRT_API crt_status crt_gram(crt_context *context, const crt_matrix *x, const crt_matrix *c,
+                            const crt_options *options, crt_report *report);
+
+/* Fills `report` as crt_gemm would, without multiplying, and loads the kernels and tables that the
+ * product needs. Reads the operands unless widths are declared. `c` may be NULL, which stands for a
+ * dense result of just enough limbs in A's memory that overlaps nothing. */
+CRT_API crt_status crt_query(crt_context *context, const crt_matrix *a, const crt_matrix *b,
+                             const crt_matrix *c, const crt_options *options, crt_report *report);
+
+/* Waits for `stream`, then returns and clears what the context's enqueued products have found,
+ * graph replays included: CRT_ENTRY_TOO_WIDE, or CRT_OUTPUT_TOO_NARROW for a sum that left C. */
+CRT_API crt_status crt_wait(crt_context *context, void *stream);
+
+/* *result = alpha A B + beta C on entries of varying length, where a few wide entries, rows or
+ * columns cost only their own share. `c` is read only if beta is not 0. Widths are always scanned.
+ * The result is row-major, has no high zero limbs, and is the caller's to free. */
+CRT_API crt_status crt_gemm_integers(crt_context *context, const crt_integer_matrix *a,
+                                     const crt_integer_matrix *b, const crt_integer_matrix *c,
+                                     const crt_options *options, crt_integer_matrix **result,
+                                     crt_report *report);
+CRT_API void crt_free_integers(crt_integer_matrix *result);
+
+/* NOLINTEND(modernize-*,readability-identifier-naming,performance-enum-size) */
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif /* CRTGEMM_CRTGEMM_H */

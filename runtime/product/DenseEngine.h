@@ -1,0 +1,50 @@
+#ifndef CRTGEMM_RUNTIME_PRODUCT_DENSEENGINE_H
+#define CRTGEMM_RUNTIME_PRODUCT_DENSEENGINE_H
+
+#include "crtgemm/crtgemm.h"
+#include "support/ThreadPool.h"
+
+#include <array>
+#include <set>
+#include <string>
+
+namespace crt {
+
+/// crt_report, owning its text.
+struct Report {
+  int64_t resultBits = 0;
+  size_t workspaceBytes = 0;
+  crt_device device = CRT_DEVICE_CPU;
+  int64_t moduli = 0;
+  double int8Gemms = 0;
+  std::string deviceName;
+  std::set<std::string> kernels;
+  std::string explanation;
+  std::array<double, CRT_PHASE_COUNT> seconds{};
+};
+
+/// An m x k by k x n product of signed integers of the given widths, sign bits included.
+struct ProductSize {
+  int64_t m, n, k;
+  int64_t aBits, bBits;
+};
+
+/// Products of fixed-width matrices: what the layer for entries of varying length builds on.
+class DenseEngine {
+public:
+  virtual ~DenseEngine() = default;
+
+  /// crt_gemm, with failures thrown as Error. Fills `report` anew.
+  virtual void multiply(const crt_matrix &a, const crt_matrix &b, const crt_matrix &c,
+                        const crt_options &options, Report &report) = 0;
+
+  /// The planner's estimate for such a product from and to host memory, on the device that it would
+  /// run on. Takes some microseconds.
+  virtual double estimateSeconds(const ProductSize &size) = 0;
+
+  virtual ThreadPool &threads() = 0;
+};
+
+} // namespace crt
+
+#endif // CRTGEMM_RUNTIME_PRODUCT_DENSEENGINE_H

@@ -1,0 +1,119 @@
+#include "support/ThreadPool.h"
+
+#include <algorithm>
+#include <atomic>
+#include <condition_variable>
+#include <mutex>
+#include <sched.h>
+#include <thread>
+#include <unistd.h>
+#include <vector>
+
+namespace crt {
+namespace {
+
+/// Waking a sleeping thread takes tens of microseconds, so shorter loops gain nothing from it.
+constexpr double kLeastSharedNanoseconds = 100e3;
+constexpr double kRangeNanoseconds = 20e3;
+
+int countUsableCores() {
+  cpu_set_t cores;
+  if (sched_getaffinity(0, sizeof cores, &cores) == 0)
+    return CPU_COUNT(&cores);
+  return std::max(1, static_cast<int>(std::thread::hardware_concurrency()));
+}
+
+} // namespace
+
+/// The worker threads of one process.
+class ThreadPool::Crew {
+public:
+  explicit Crew(int workerCount) {
+    for (int i = 0; i < workerCount; ++i)
+      workers.emplace_back([this](const std::stop_token &stop) { serve(stop); });
+  }
+
+  /// A forked child inherits the object but none of its threads.
+  bool isInherited() const { return process != getpid(); }
+
+  /// Runs `work` here and on each worker that wakes before it returns here.
+  void share(const std::function<void()> &work) {
+    std::unique_lock lock(mutex);
+    job = &work;
+    ++generation;
+    lock.unlock();
+    posted.notify_all();
+    work();
+    lock.lock();
+    job = nullptr;
+    drained.wait(lock, [&] { return busy == 0; });
+  }
+
+private:
+  void serve(const std::stop_token &stop) {
+    uint64_t served = 0;
+    std::unique_lock lock(mutex);
+    while (posted.wait(lock, stop, [&] { return job && generation != served; })) {
+      served = generation;
+      const std::function<void()> &work = *job;
+      ++busy;
+      lock.unlock();
+      work();
+      lock.lock();
+      if (--busy == 0)
+        drained.notify_one();
+    }
+  }
+
+  pid_t process = getpid();
+  std::mutex mutex;
+  std::condition_variable_any posted;
+  std::condition_variable drained;
+  const std::function<void()> *job = nullptr;
+  uint64_t generation = 0;
+  int busy = 0;
+  std::vector<std::jthread> workers; // Last, so that they stop before the rest is destroyed.
+};
+
+ThreadPool::ThreadPool(int threads) : threadCount(threads > 0 ? threads : countUsableCores()) {}
+
+ThreadPool::~ThreadPool() { abandonInheritedCrew(); }
+
+void ThreadPool::abandonInheritedCrew() {
+  // Destroying it would wait for threads that this process never had.
+  if (crew && crew->isInherited())
+    std::ignore = crew.release();
+}
+
+void ThreadPool::forRanges(int64_t count, double itemNanoseconds,
+                           const std::function<void(int64_t, int64_t)> &body) {
+  if (count <= 0)
+    return;
+  if (threadCount == 1 || count == 1 ||
+      static_cast<double>(count) * itemNanoseconds < kLeastSharedNanoseconds) {
+    body(0, count);
+    return;
+  }
+
+  int64_t rangeSize = std::max<int64_t>(1, static_cast<int64_t>(kRangeNanoseconds / itemNanoseconds));
+  std::atomic<int64_t> next = 0;
+  std::exception_ptr failure;
+  std::once_flag failed;
+  abandonInheritedCrew();
+  if (!crew)
+    crew = std::make_unique<Crew>(threadCount - 1);
+  crew->share([&] {
+    try {
+      for (int64_t first = next.fetch_add(rangeSize); first < count;
+           first = next.fetch_add(rangeSize))
+        body(first, std::min(count, first + rangeSize));
+    } catch (...) {
+      next = count;
+      std::call_once(failed, [&] { failure = std::current_exception(); });
+    }
+  });
+  if (failure)
+    std::rethrow_exception(failure);
+}
+
+} // namespace crt

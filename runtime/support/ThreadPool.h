@@ -1,0 +1,36 @@
+#ifndef CRTGEMM_RUNTIME_SUPPORT_THREADPOOL_H
+#define CRTGEMM_RUNTIME_SUPPORT_THREADPOOL_H
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+
+namespace crt {
+
+/// Runs one loop at a time on the calling thread and on workers, which start when first needed.
+class ThreadPool {
+public:
+  /// `threads` counts the caller; 0 takes every core that the process may use.
+  explicit ThreadPool(int threads);
+  ~ThreadPool();
+
+  int size() const { return threadCount; }
+
+  /// Calls `body(first, end)` on ranges that cover [0, count) and waits for them. `itemNanoseconds`
+  /// is a rough cost of one item: it sizes the ranges, and keeps short loops on the caller's thread.
+  /// Rethrows the first exception that `body` throws. Must not be called from a `body`.
+  void forRanges(int64_t count, double itemNanoseconds,
+                 const std::function<void(int64_t first, int64_t end)> &body);
+
+private:
+  class Crew;
+
+  void abandonInheritedCrew();
+
+  int threadCount;
+  std::unique_ptr<Crew> crew;
+};
+
+} // namespace crt
+
+#endif // CRTGEMM_RUNTIME_SUPPORT_THREADPOOL_H
