@@ -1,0 +1,5 @@
+add_subdirectory(crt-opt)
+add_subdirectory(crt-catalogue)
+add_subdirectory(crt-gemm)
+add_subdirectory(harness)
+add_subdirectory(crt-bench)
