@@ -1,0 +1,47 @@
+#ifndef CRTGEMM_TOOLS_CRT_BENCH_OPERAND_H
+#define CRTGEMM_TOOLS_CRT_BENCH_OPERAND_H
+
+#include "crt-bench/Case.h"
+#include "crt-bench/Random.h"
+
+#include <cstdint>
+#include <span>
+
+namespace crt::bench {
+
+/// A case's A or B as a formula: any row can be generated again, so none need be kept.
+class Operand {
+public:
+  static Operand a(const Case &product, uint64_t seed);
+  static Operand b(const Case &product, uint64_t seed);
+
+  Operand transposed() const;
+
+  crt_type type() const { return product.type; }
+  int64_t rows() const { return isTransposed ? width : height; }
+  int64_t columns() const { return isTransposed ? height : width; }
+  int64_t limbs() const { return limbCount; }
+  /// Integers: the width of the widest entries, sign bit included.
+  int64_t bits() const;
+
+  /// Writes columns() entries of limbs() words: two's complement, or the bits of doubles.
+  void generateRow(int64_t row, std::span<uint64_t> words) const;
+
+private:
+  Operand(const Case &product, bool isB, uint64_t seed);
+
+  int64_t columnBits(int64_t column) const;
+  void generateInteger(Random draws, int64_t column, std::span<uint64_t> entry) const;
+  void generateFloat(Random draws, int64_t row, int64_t column, std::span<uint64_t> entry) const;
+  double drawDouble(Random &draws, int64_t row, int64_t column) const;
+
+  Case product;
+  bool isB;
+  bool isTransposed = false;
+  Random random;
+  int64_t height, width, limbCount;
+};
+
+} // namespace crt::bench
+
+#endif // CRTGEMM_TOOLS_CRT_BENCH_OPERAND_H

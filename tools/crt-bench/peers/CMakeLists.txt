@@ -1,0 +1,15 @@
+# Each peer that is installed becomes a module, which crt-bench opens if it can.
+function(crt_bench_add_peer name)
+  cmake_parse_arguments(PARSE_ARGV 1 PEER "" "" "SOURCES;LIBRARIES;OPTIONS")
+  add_library(crt-bench-${name} MODULE ${PEER_SOURCES})
+  set_target_properties(crt-bench-${name} PROPERTIES PREFIX "" CXX_VISIBILITY_PRESET hidden)
+  target_include_directories(crt-bench-${name} PRIVATE ${PROJECT_SOURCE_DIR}/runtime/include)
+  target_link_libraries(crt-bench-${name} PRIVATE crt_tool_support ${PEER_LIBRARIES})
+  target_compile_options(crt-bench-${name} PRIVATE ${PEER_OPTIONS})
+  add_dependencies(crt-bench crt-bench-${name})
+endfunction()
+
+find_package(CUDAToolkit 12 QUIET)
+if(TARGET CUDA::cublas AND TARGET CUDA::cublasLt)
+  crt_bench_add_peer(cublas SOURCES Cublas.cpp CublasInt8.cpp LIBRARIES CUDA::cublas CUDA::cublasLt)
+endif()
