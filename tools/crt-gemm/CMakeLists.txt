@@ -1,0 +1,41 @@
+# Numbers and file formats. These need the runtime's header, but none of its code.
+add_library(crt_gemm_files STATIC
+  Numbers/Decimal.cpp
+  Numbers/DoubleDouble.cpp
+  Numbers/FloatMatrix.cpp
+  Numbers/IntegerMatrix.cpp
+  Read/BracketReader.cpp
+  Read/Headings.cpp
+  Read/Lines.cpp
+  Read/MatrixFile.cpp
+  Read/MatrixMarketReader.cpp
+  Read/NpyFile.cpp
+  Read/NpyHeader.cpp
+  Read/Source.cpp
+  Read/TableReader.cpp
+  Read/TextEntries.cpp
+  Read/TextFile.cpp
+  Support/File.cpp
+  Support/Text.cpp
+  Write/NpyWriter.cpp
+  Write/OutputFile.cpp
+  Write/Writer.cpp)
+target_include_directories(crt_gemm_files PUBLIC . ${PROJECT_SOURCE_DIR}/runtime/include)
+# gmpxx.h needs libgmpxx only for its stream operators, which nothing here uses.
+target_link_libraries(crt_gemm_files PUBLIC PkgConfig::GMP PRIVATE PkgConfig::MPFR)
+
+add_library(crt_gemm_command STATIC
+  Command.cpp
+  Multiplier.cpp
+  Operands.cpp
+  Options.cpp
+  Progress.cpp
+  Verify/FloatCheck.cpp
+  Verify/IntegerCheck.cpp)
+target_link_libraries(crt_gemm_command
+  PUBLIC crt_gemm_files
+  PRIVATE crtgemm_static CLI11::CLI11 Threads::Threads)
+
+add_executable(crt-gemm Main.cpp)
+target_link_libraries(crt-gemm PRIVATE crt_gemm_command)
+install(TARGETS crt-gemm)

@@ -1,0 +1,64 @@
+#include "Multiplier.h"
+
+#include "Numbers/IntegerMatrix.h"
+#include "Support/Error.h"
+
+#include <array>
+#include <iomanip>
+
+namespace crt::cli {
+namespace {
+
+void check(crt_status status) {
+  if (status != CRT_OK)
+    throw Error(crt_last_error());
+}
+
+} // namespace
+
+Multiplier::Multiplier(const Options &options) {
+  const crt_context_options contextOptions{
+      .device = options.device,
+      .threads = options.threads,
+      .cpu_target = options.cpuTarget.empty() ? nullptr : options.cpuTarget.c_str()};
+  crt_context *created = nullptr;
+  check(crt_create(&contextOptions, &created));
+  context.reset(created);
+
+  productOptions.modulus = viewInteger(options.modulus);
+  productOptions.accuracy = options.accuracy;
+  productOptions.max_memory = options.maxMemoryBytes;
+  productOptions.time_phases = options.explain ? 1 : 0;
+}
+
+Multiplier::IntegerProduct Multiplier::multiply(const crt_integer_matrix &a,
+                                                const crt_integer_matrix &b) {
+  crt_integer_matrix *product = nullptr;
+  check(crt_gemm_integers(context.get(), &a, &b, nullptr, &productOptions, &product, &report));
+  return {product, crt_free_integers};
+}
+
+FloatMatrix Multiplier::multiply(const crt_matrix &a, const crt_matrix &b) {
+  FloatMatrix product({.rows = a.rows, .columns = b.columns}, getType(a));
+  const crt_matrix c = product.view();
+  check(crt_gemm(context.get(), &a, &b, &c, &productOptions, &report));
+  return product;
+}
+
+std::string Multiplier::explain() const {
+  static constexpr std::array<const char *, CRT_PHASE_COUNT> kPhaseNames = {
+      "scan", "split", "matmul", "reconstruct", "copy"};
+  const std::string_view plan = report.explanation;
+  std::ostringstream text;
+  text << "device: " << (report.device == CRT_DEVICE_CUDA ? "cuda" : "cpu") << " ("
+       << report.device_name << ")\n"
+       << plan << (plan.empty() || plan.ends_with('\n') ? "" : "\n")
+       << "kernels: " << report.kernels << "\nphases:" << std::fixed << std::setprecision(3);
+  for (size_t phase = 0; phase < kPhaseNames.size(); ++phase)
+    text << (phase == 0 ? " " : ", ") << kPhaseNames[phase] << ' ' << 1e3 * report.seconds[phase]
+         << " ms";
+  text << '\n';
+  return text.str();
+}
+
+} // namespace crt::cli

@@ -1,0 +1,128 @@
+#include "Options.h"
+
+#include "Numbers/Decimal.h"
+#include "Support/Text.h"
+
+#include <CLI/CLI.hpp>
+
+#include <cstdlib>
+#include <map>
+
+namespace crt::cli {
+namespace {
+
+constexpr int kUsageErrorStatus = 2;
+
+/// Adds an option that sets `target` to the value of one of the names in `choices`.
+template <typename Value, typename Target>
+CLI::Option *addChoice(CLI::App &app, const std::string &name, Target &target,
+                       const std::map<std::string, Value> &choices, const std::string &help) {
+  return app
+      .add_option_function<std::string>(
+          name, [&target, choices](const std::string &choice) { target = choices.at(choice); },
+          help)
+      ->transform(CLI::IsMember(choices, CLI::ignore_case))
+      ->type_name("");
+}
+
+mpz_class parseModulus(const std::string &text) {
+  mpz_class modulus;
+  const std::optional<Decimal> number = Decimal::parse(text);
+  if (number && number->isWithinLimits() && number->isPlainDigits())
+    number->toInteger(modulus);
+  if (modulus < 2)
+    throw CLI::ValidationError("--mod", quote(text) + " is not an integer of 2 or more in digits");
+  return modulus;
+}
+
+void addProductOptions(CLI::App &app, Options &options, bool &gram) {
+  app.add_option("A", options.pathA, "The left matrix; - is standard input")
+      ->required()
+      ->type_name("FILE");
+  CLI::Option *b = app.add_option("B", options.pathB, "The right matrix")->type_name("FILE");
+  CLI::Option *gramFlag =
+      app.add_flag("--gram", gram, "Compute A A^T or, with --transpose-a, A^T A")->excludes(b);
+  app.add_flag("--transpose-a", options.transposeA, "Use the transpose of A");
+  app.add_flag("--transpose-b", options.transposeB, "Use the transpose of B")->excludes(gramFlag);
+  app.add_option_function<std::string>(
+         "--mod", [&options](const std::string &text) { options.modulus = parseModulus(text); },
+         "Reduce an integer product into [0, N)")
+      ->type_name("N");
+  addChoice<NumberType>(app, "--type", options.type,
+                        {{"int", NumberType::Integer},
+                         {"f64", NumberType::Float64},
+                         {"dd", NumberType::DoubleDouble}},
+                        "Integers, FP64 or double-double (default: as the files need)");
+  addChoice<crt_accuracy>(app, "--accuracy", options.accuracy,
+                          {{"bounded", CRT_BOUNDED}, {"rounded", CRT_ROUNDED}},
+                          "Floating point: within 4u |A||B| (default), or correctly rounded");
+}
+
+void addOutputOptions(CLI::App &app, Options &options, std::optional<Format> &format) {
+  app.add_option("-o,--output", options.outputPath, "Write the product here")->type_name("FILE");
+  addChoice<Format>(app, "--format", format,
+                    {{"rows", Format::Rows},
+                     {"csv", Format::Csv},
+                     {"tsv", Format::Tsv},
+                     {"fplll", Format::Fplll},
+                     {"mtx", Format::MatrixMarketArray},
+                     {"mtx-coordinate", Format::MatrixMarketCoordinate},
+                     {"npy", Format::Npy}},
+                    "The product's format (default: by the extension of -o, or rows)");
+  app.add_flag("--verify", options.verify, "Check the product independently with GMP");
+  app.add_flag("--explain", options.explain, "Print the plan and timings on standard error");
+}
+
+void addMachineOptions(CLI::App &app, Options &options) {
+  addChoice<crt_device>(
+      app, "--device", options.device,
+      {{"auto", CRT_DEVICE_AUTO}, {"cpu", CRT_DEVICE_CPU}, {"cuda", CRT_DEVICE_CUDA}},
+      "Where to multiply (default: auto)");
+  app.add_option("--threads", options.threads, "Host threads (default: every core)")
+      ->check(CLI::Range(1, std::numeric_limits<int>::max()).description(""))
+      ->type_name("N");
+  app.add_option("--cpu-target", options.cpuTarget,
+                 "avx512vnni, avx2 or generic (default: the best that runs)")
+      ->type_name("NAME");
+  app.add_option("--max-memory", options.maxMemoryBytes, "Cap the workspace, as in 64M or 8G")
+      ->transform(CLI::AsSizeValue(/*kb_is_1000=*/false).description(""))
+      ->check(CLI::Range(int64_t{1}, std::numeric_limits<int64_t>::max()).description(""))
+      ->type_name("SIZE");
+}
+
+} // namespace
+
+std::variant<Options, int> parseCommandLine(int argc, const char *const *argv) {
+  CLI::App app("Multiplies the matrices in two files exactly. Reads plain rows, CSV, fplll's "
+               "brackets,\nMatrix Market and .npy.",
+               "crt-gemm");
+  app.set_version_flag("--version", concat("crt-gemm ", crt_version()));
+  app.failure_message([](const CLI::App *, const CLI::Error &error) {
+    return concat("crt-gemm: ", error.what(), "; see crt-gemm --help\n");
+  });
+
+  Options options;
+  bool gram = false;
+  std::optional<Format> format;
+  addProductOptions(app, options, gram);
+  addOutputOptions(app, options, format);
+  addMachineOptions(app, options);
+  try {
+    app.parse(argc, argv);
+    if (!gram && options.pathB.empty())
+      throw CLI::ValidationError("give a second matrix, or --gram");
+    if (options.outputPath.empty())
+      throw CLI::ValidationError("--output", "the file name is empty");
+  } catch (const CLI::ParseError &error) {
+    return app.exit(error) == EXIT_SUCCESS ? EXIT_SUCCESS : kUsageErrorStatus;
+  }
+
+  if (gram) {
+    options.pathB = options.pathA;
+    options.transposeB = !options.transposeA;
+  }
+  options.format = format.value_or(chooseFormat(options.outputPath));
+  return options;
+}
+
+} // namespace crt::cli

@@ -1,0 +1,14 @@
+#ifndef CRTGEMM_TOOLS_CRT_GEMM_READ_TABLEREADER_H
+#define CRTGEMM_TOOLS_CRT_GEMM_READ_TABLEREADER_H
+
+#include "Read/TextEntries.h"
+
+namespace crt::cli {
+
+/// Reads one row a line, with blanks, commas or semicolons between the entries. `text` is the part
+/// of the source from the first row on.
+TextEntries readTable(const Source &source, std::string_view text);
+
+} // namespace crt::cli
+
+#endif // CRTGEMM_TOOLS_CRT_GEMM_READ_TABLEREADER_H

@@ -1,0 +1,25 @@
+#ifndef CRTGEMM_TOOLS_CRT_GEMM_READ_TEXTFILE_H
+#define CRTGEMM_TOOLS_CRT_GEMM_READ_TEXTFILE_H
+
+#include "Read/MatrixFile.h"
+#include "Read/TextEntries.h"
+
+namespace crt::cli {
+
+/// A matrix in any of the text formats.
+class TextFile final : public MatrixFile {
+public:
+  explicit TextFile(Source text);
+
+  Shape getShape() const override { return entries.shape; }
+  NumberType getType() const override;
+  IntegerMatrix toIntegers() const override;
+  FloatMatrix toFloats(NumberType type, IntegerRounding rounding) const override;
+
+private:
+  TextEntries entries;
+};
+
+} // namespace crt::cli
+
+#endif // CRTGEMM_TOOLS_CRT_GEMM_READ_TEXTFILE_H

@@ -1,0 +1,15 @@
+#ifndef CRTGEMM_TOOLS_CRT_GEMM_WRITE_NPYWRITER_H
+#define CRTGEMM_TOOLS_CRT_GEMM_WRITE_NPYWRITER_H
+
+#include "Write/Writer.h"
+
+namespace crt::cli {
+
+/// Writes int64 where every entry fits, and otherwise records of as many limbs as the widest needs.
+void writeNpy(const crt_integer_matrix &matrix, const Sink &sink);
+/// Writes float64, or records of hi and lo.
+void writeNpy(const crt_matrix &matrix, const Sink &sink);
+
+} // namespace crt::cli
+
+#endif // CRTGEMM_TOOLS_CRT_GEMM_WRITE_NPYWRITER_H
