@@ -1,0 +1,52 @@
+#ifndef CRTGEMM_TEST_CRT_GEMM_MATRICES_H
+#define CRTGEMM_TEST_CRT_GEMM_MATRICES_H
+
+#include "Read/MatrixFile.h"
+#include "Support/Error.h"
+#include "Write/Writer.h"
+
+#include <memory>
+#include <string>
+
+namespace crt::cli {
+
+/// Parses `bytes` as the content of a file named "m".
+inline std::unique_ptr<MatrixFile> parseBytes(std::string bytes) {
+  return MatrixFile::parse(Source("m", std::move(bytes)));
+}
+
+/// The bytes of `file` in another format.
+inline std::string rewrite(const MatrixFile &file, NumberType type, Format format) {
+  std::string bytes;
+  const Sink append = [&](std::string_view piece) { bytes += piece; };
+  if (type == NumberType::Integer)
+    writeMatrix(file.toIntegers().view(), format, append);
+  else
+    writeMatrix(file.toFloats(type, IntegerRounding::Allow).view(), format, append);
+  return bytes;
+}
+
+/// The matrix in `bytes`, in the type that it needs, as plain rows.
+inline std::string readAsRows(std::string bytes) {
+  const std::unique_ptr<MatrixFile> file = parseBytes(std::move(bytes));
+  return rewrite(*file, file->getType(), Format::Rows);
+}
+
+/// The message of the Error that `work` throws.
+template <typename Work>
+std::string catchError(Work work) {
+  try {
+    work();
+  } catch (const Error &error) {
+    return error.what();
+  }
+  return "no error";
+}
+
+inline std::string catchReadError(const std::string &bytes) {
+  return catchError([&] { readAsRows(bytes); });
+}
+
+} // namespace crt::cli
+
+#endif // CRTGEMM_TEST_CRT_GEMM_MATRICES_H

@@ -1,0 +1,51 @@
+#include "Progress.h"
+
+#include "Support/File.h"
+
+#include <gmock/gmock.h>
+#include <unistd.h>
+
+#include <array>
+
+namespace crt::cli {
+namespace {
+
+class ProgressTest : public testing::Test {
+protected:
+  void SetUp() override {
+    std::array<int, 2> ends{};
+    ASSERT_EQ(pipe(ends.data()), 0);
+    screen.reset(fdopen(ends[0], "r"));
+    terminal.reset(fdopen(ends[1], "w"));
+  }
+
+  std::string readAll() {
+    terminal.reset();
+    std::string text;
+    for (int c = std::fgetc(screen.get()); c != EOF; c = std::fgetc(screen.get()))
+      text += static_cast<char>(c);
+    return text;
+  }
+
+  File screen;
+  File terminal;
+};
+
+TEST_F(ProgressTest, ShowsLongWorkAndErasesItself) {
+  {
+    const Progress progress(terminal.get(), "multiplying", std::chrono::milliseconds(1));
+    EXPECT_EQ(std::fgetc(screen.get()), '\r');
+  }
+  EXPECT_THAT(readAll(), testing::AllOf(testing::StartsWith("crt-gemm: multiplying, "),
+                                        testing::EndsWith(" s\x1b[K\r\x1b[K")));
+}
+
+TEST_F(ProgressTest, SaysNothingOfShortWork) {
+  {
+    const Progress progress(terminal.get(), "reading", std::chrono::hours(1));
+  }
+  EXPECT_EQ(readAll(), "");
+}
+
+} // namespace
+} // namespace crt::cli

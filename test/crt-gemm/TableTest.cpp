@@ -1,0 +1,119 @@
+#include "Matrices.h"
+
+#include <gmock/gmock.h>
+
+namespace crt::cli {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::StartsWith;
+
+TEST(Table, ReadsFilesAsPeopleSaveThem) {
+  for (const char *text : {
+           "1 -2\n3 40",
+           "1 -2\r\n3 40\r\n",
+           "1 -2\r3 40\r",
+           "\uFEFF1 -2\n3 40\n",
+           "1\t-2\n3\t40\n",
+           "  1\t\t-2  \n\t3 40\t\n",
+           "1,-2\n3,40\n",
+           "1, -2,\n3,\t40,\n",
+           "1;-2\n3;40\n",
+           "\"1\",\"-2\"\n\"3\",\"40\"\n",
+           "001,-02\n003,040\n",
+           "\n\n1 -2\n \n3 40\n\n",
+           ",,\n1,-2\n,\n3,40\n\"\",\"\"\n",
+           "# 5 6\n1 -2 # first\n% 7 8\n3 40 // last\n",
+           "+1 -2.0\n3.000D0 4E+001\n",
+           "Basis of 2 vectors\n1 -2\n3 40\n",
+           "2x2 matrix\n----------\n1 -2\n3 40\n",
+           "Run 7,\n\nmass [kg],\"x, y\"\n1,-2\n3,40\n",
+           "sep=;\na;b\n1;-2\n3;40\n",
+       })
+    EXPECT_EQ(readAsRows(text), "1 -2\n3 40\n") << text;
+}
+
+TEST(Table, SaysWhichLinesItSkips) {
+  EXPECT_THAT(parseBytes("\nx,y\n1,2\n")->getSource().getNotes(),
+              ElementsAre("m:2: note: skipped the heading 'x,y'"));
+  EXPECT_THAT(parseBytes("Title\nx,y\n1,2\n")->getSource().getNotes(),
+              ElementsAre("m:1: note: skipped 2 lines of headings"));
+}
+
+TEST(Table, NeverTakesAFaultyRowForAHeadingOrAComment) {
+  EXPECT_THAT(catchReadError("x 2\n3 4\n"), StartsWith("m:1: 'x' is not a number; if this line"));
+  EXPECT_THAT(catchReadError("A = 1 2\n3 4\n"), StartsWith("m:1: 'A' is not a number"));
+  EXPECT_EQ(catchReadError("1O\n3\n"), "m:1: '1O' is not a number");
+  EXPECT_EQ(catchReadError("NA,NA\n3,4\n"), "m:1: 'NA' is not a number");
+  EXPECT_EQ(catchReadError("1,2\n#N/A,4\n"), "m:2: '#N/A' is not a number");
+  EXPECT_EQ(catchReadError("1 2\n3 4\ntotal 6\n"), "m:3: 'total' is not a number");
+  EXPECT_EQ(catchReadError("5 %\n6 %\n"), "m:1: no line holds numbers alone; the first is '5 %'");
+}
+
+TEST(Table, RefusesRowLabels) {
+  for (const char *text : {",a,b\n0,1,2\n", "\"\",\"V1\"\n\"1\",5\n", "\"V1\" \"V2\"\n\"1\" 5 6\n",
+                           "\ta\tb\n0\t1\t2\n"})
+    EXPECT_THAT(catchReadError(text), StartsWith("m:1: the first column has no heading")) << text;
+}
+
+TEST(Table, RefusesRaggedRowsAndEmptyCells) {
+  EXPECT_EQ(catchReadError("1 2\r\n\r\n3\r\n"),
+            "m:3: this row has 1 entry, but the first row has 2");
+  EXPECT_THAT(catchReadError("1,2,3\n4,,6\n"), StartsWith("m:2: entry 2 is empty"));
+  EXPECT_THAT(catchReadError(",0,1\n0,5,6\n"), StartsWith("m:1: entry 1 is empty"));
+  EXPECT_THAT(catchReadError("1\t\t3\n\t5\t6\n"), StartsWith("m:2: this row and the first leave"));
+}
+
+TEST(Table, ReadsDecimalCommasThatCannotBeSeparators) {
+  for (const char *text : {"1,5;2,125\n", "1,5\t2,125\n", "\"1,5\",\"2,125\"\n"})
+    EXPECT_EQ(readAsRows(text), "1.5 2.125\n") << text;
+}
+
+TEST(Table, RefusesAmbiguousCommas) {
+  for (const char *text : {"1,5 2,5\n", "1 2\n3,5 4\n", "1,05,2,5\n", "1,000\n"})
+    EXPECT_THAT(catchReadError(text), HasSubstr("may be a separator or part of a number")) << text;
+  EXPECT_THAT(catchReadError("7;8\n1,234;5\n"),
+              StartsWith("m:2: the comma in '1,234' may mark decimals or thousands"));
+  EXPECT_THAT(catchReadError("1,5;2\n1.234;5\n"),
+              StartsWith("m:1: '1,5' has a comma, but '1.234' on line 2 has a point"));
+}
+
+TEST(Table, RefusesWhatHoldsNoMatrix) {
+  EXPECT_EQ(catchReadError(""), "m: there is no matrix in it");
+  EXPECT_EQ(catchReadError("# nothing\n"), "m: there is no matrix in it");
+  EXPECT_THAT(catchReadError(std::string("\xFF\xFE"
+                                         "1\0",
+                                         4)),
+              StartsWith("m: this is UTF-16 or binary data"));
+  EXPECT_THAT(catchReadError("1\n1e999999999\n"), StartsWith("m:2: '1e999999999' is past the"));
+}
+
+TEST(Table, KeepsAFilesBytesOutOfTheTerminal) {
+  EXPECT_EQ(catchReadError("1\n\x1b"
+                           "c\n"),
+            "m:2: '\\x1bc' is not a number");
+  EXPECT_EQ(catchReadError("1\n" + std::string(1000, 'x')),
+            "m:2: '" + std::string(40, 'x') + "...' is not a number");
+}
+
+TEST(Table, IsRealOnlyIfAValueIsNoInteger) {
+  EXPECT_EQ(parseBytes("1.0 1E+004")->getType(), NumberType::Integer);
+  EXPECT_EQ(parseBytes("1 1e-1")->getType(), NumberType::Float64);
+  EXPECT_EQ(parseBytes("1 inf")->getType(), NumberType::Float64);
+  EXPECT_THAT(catchError([] { parseBytes("1\n2.5")->toIntegers(); }),
+              StartsWith("m:2: '2.5' is not an integer"));
+}
+
+TEST(Table, RoundsPlainDigitsOnlyIfAllowed) {
+  const auto convert = [](const std::string &text) {
+    return catchError(
+        [&] { parseBytes(text)->toFloats(NumberType::Float64, IntegerRounding::Refuse); });
+  };
+  EXPECT_THAT(convert("0.5\n9007199254740993"), StartsWith("m:2: this product is in floating"));
+  EXPECT_THAT(convert(std::string(400, '9')), HasSubstr("--type"));
+  EXPECT_EQ(convert("0.5 9007199254740994 9007199254740993.0 1e23"), "no error");
+}
+
+} // namespace
+} // namespace crt::cli
