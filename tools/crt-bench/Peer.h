@@ -21,6 +21,18 @@ inline std::span<uint64_t> entryOf(const crt_matrix &matrix, int64_t row, int64_
           static_cast<size_t>(matrix.limbs)};
 }
 
+/// Calls `visit(row, column, limbs)` on each entry.
+template <typename Visit>
+void forEntries(const crt_matrix &matrix, const Visit &visit) {
+  for (int64_t row = 0; row < matrix.rows; ++row)
+    for (int64_t column = 0; column < matrix.columns; ++column)
+      visit(row, column, entryOf(matrix, row, column));
+}
+
+inline bool isOverIntegers(const Case &product) {
+  return product.isInteger() && product.modulus.empty();
+}
+
 /// Another library's product, with the operands already in that library's own form.
 struct PeerProduct {
   std::function<void()> multiply; ///< On the GPU, this only enqueues.
