@@ -1,0 +1,76 @@
+// The benchmark's checks are worth something only if they fail on wrong results.
+#include "crt-bench/Checker.h"
+#include "crt-bench/Product.h"
+
+#include <gtest/gtest.h>
+
+namespace crt::bench {
+namespace {
+
+constexpr uint64_t kSeed = 7;
+constexpr int64_t kSize = 70; // More rows than are sampled.
+
+class CheckedProduct {
+public:
+  explicit CheckedProduct(const std::string &text)
+      : settings(parseCase(text + ",cpu", kSize)),
+        product(Product::create(machine, settings, kSeed)), checker(machine.pool, settings, kSeed) {
+    product->work().runOnce();
+  }
+
+  bool passes() const {
+    return checker.check(product->result(), Standard::CaseAccuracy).failure.empty();
+  }
+
+  bool passesWithFlipped(int64_t row, int64_t column, int64_t limb, uint64_t bits) {
+    uint64_t &word = entryOf(product->dense()->c, row, column)[limb];
+    word ^= bits;
+    bool passed = passes();
+    word ^= bits;
+    return passed;
+  }
+
+  void poison() { product->poisonResult(); }
+
+private:
+  Machine machine;
+  Case settings;
+  std::unique_ptr<Product> product;
+  Checker checker;
+};
+
+TEST(Checker, FindsOneWrongBitInAnyRowOfIntegers) {
+  CheckedProduct product("int128");
+  ASSERT_TRUE(product.passes());
+  for (int64_t row = 0; row < kSize; ++row)
+    EXPECT_FALSE(product.passesWithFlipped(row, row * 3 % kSize, row % 4, uint64_t{1} << row % 64));
+}
+
+TEST(Checker, FindsAResidueOutOfRange) {
+  CheckedProduct product("int64,mod=256");
+  ASSERT_TRUE(product.passes());
+  EXPECT_FALSE(product.passesWithFlipped(0, 0, 0, 256));
+}
+
+TEST(Checker, HoldsRoundedResultsToTheLastBit) {
+  CheckedProduct product("dd,rounded");
+  ASSERT_TRUE(product.passes());
+  EXPECT_FALSE(product.passesWithFlipped(kSize - 1, kSize - 1, 1, 1));
+}
+
+TEST(Checker, HoldsBoundedResultsToTheirBound) {
+  CheckedProduct product("f64,grading");
+  ASSERT_TRUE(product.passes());
+  EXPECT_FALSE(product.passesWithFlipped(0, 0, 0, 16));
+}
+
+TEST(Checker, FindsAnUnwrittenResult) {
+  for (const char *type : {"int64", "f64"}) {
+    CheckedProduct product(type);
+    product.poison();
+    EXPECT_FALSE(product.passes()) << type;
+  }
+}
+
+} // namespace
+} // namespace crt::bench
