@@ -1,0 +1,60 @@
+#ifndef CRTGEMM_TEST_EXECUTION_SUPPORT_BACKEND_H
+#define CRTGEMM_TEST_EXECUTION_SUPPORT_BACKEND_H
+
+#include "crtgemm/crtgemm.h"
+
+#include <gtest/gtest.h>
+#include <memory>
+#include <ostream>
+#include <vector>
+
+namespace crt::test {
+
+/// What multiplies, and where the matrices lie.
+struct Backend {
+  const char *name;
+  crt_device device;
+  const char *cpuTarget;
+  crt_memory memory;
+};
+
+inline constexpr Backend kGeneric{"Generic", CRT_DEVICE_CPU, "generic", CRT_HOST};
+inline constexpr Backend kAvx2{"Avx2", CRT_DEVICE_CPU, "avx2", CRT_HOST};
+inline constexpr Backend kAvx512Vnni{"Avx512Vnni", CRT_DEVICE_CPU, "avx512vnni", CRT_HOST};
+inline constexpr Backend kCudaHost{"CudaHost", CRT_DEVICE_CUDA, nullptr, CRT_HOST};
+inline constexpr Backend kCudaDevice{"CudaDevice", CRT_DEVICE_CUDA, nullptr, CRT_CUDA};
+
+inline std::ostream &operator<<(std::ostream &out, const Backend &backend) {
+  return out << backend.name;
+}
+
+using Context = std::unique_ptr<crt_context, decltype(&crt_destroy)>;
+
+/// Null where the machine lacks the back end; throws on any other failure.
+Context createContext(const Backend &backend, int threads = 0);
+
+/// A context, and the back end that it was created for.
+struct Target {
+  Backend backend;
+  crt_context *context;
+};
+
+/// Runs on one back end, or is skipped where that is missing. The tests of a back end share a
+/// context, so each also meets whatever the earlier ones left in its workspace.
+class BackendTest : public testing::TestWithParam<Backend> {
+protected:
+  void SetUp() override;
+
+  Target target{};
+};
+
+} // namespace crt::test
+
+/// Declares a suite whose tests are named `Suite.Test/Backend`.
+#define CRT_SUITE_ON(Suite, ...)                                                                   \
+  using Suite = BackendTest;                                                                       \
+  INSTANTIATE_TEST_SUITE_P(, Suite, testing::Values(__VA_ARGS__), testing::PrintToStringParamName())
+
+#define CRT_SUITE(Suite) CRT_SUITE_ON(Suite, kGeneric, kAvx2, kAvx512Vnni, kCudaHost, kCudaDevice)
+
+#endif // CRTGEMM_TEST_EXECUTION_SUPPORT_BACKEND_H
