@@ -16,9 +16,8 @@ using Text = std::string_view;
 template <typename Number>
 Number parseNumber(Text text, Number least, Number most) {
   Number number{};
-  const char *end = text.data() + text.size();
-  std::from_chars_result result = std::from_chars(text.data(), end, number);
-  requireArgument(result.ec == std::errc() && result.ptr == end && number >= least &&
+  auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  requireArgument(error == std::errc() && end == text.data() + text.size() && number >= least &&
                       number <= most,
                   "'", text, "' is not a number from ", least, " to ", most);
   return number;
