@@ -49,6 +49,10 @@ TEST(Npy, ReadsEveryType) {
   EXPECT_EQ(readPair("'>f8'", toBytes<double>({0.1, -2}, true)), "0.1 -2\n");
 }
 
+TEST(Npy, KeepsTheSignOfZero) {
+  EXPECT_EQ(readAsRows(makeNpy("'<f8'", "(1, 1)", toBytes<double>({-0.0}))), "-0\n");
+}
+
 TEST(Npy, ReadsEitherOrder) {
   const std::string data = toBytes<int8_t>({1, 2, 3, 4, 5, 6});
   EXPECT_EQ(readAsRows(makeNpy("'|i1'", "(2, 3)", data)), "1 2 3\n4 5 6\n");

@@ -41,6 +41,12 @@ TEST(Table, SaysWhichLinesItSkips) {
               ElementsAre("m:1: note: skipped 2 lines of headings"));
 }
 
+TEST(Table, KeepsARowThatMayNumberTheColumns) {
+  EXPECT_EQ(readAsRows("0,1,2\n7,8,9\n"), "0 1 2\n7 8 9\n");
+  EXPECT_THAT(parseBytes("0,1,2\n7,8,9\n")->getSource().getNotes(),
+              ElementsAre(StartsWith("m:1: note: taken as a row")));
+}
+
 TEST(Table, NeverTakesAFaultyRowForAHeadingOrAComment) {
   EXPECT_THAT(catchReadError("x 2\n3 4\n"), StartsWith("m:1: 'x' is not a number; if this line"));
   EXPECT_THAT(catchReadError("A = 1 2\n3 4\n"), StartsWith("m:1: 'A' is not a number"));
@@ -48,7 +54,8 @@ TEST(Table, NeverTakesAFaultyRowForAHeadingOrAComment) {
   EXPECT_EQ(catchReadError("NA,NA\n3,4\n"), "m:1: 'NA' is not a number");
   EXPECT_EQ(catchReadError("1,2\n#N/A,4\n"), "m:2: '#N/A' is not a number");
   EXPECT_EQ(catchReadError("1 2\n3 4\ntotal 6\n"), "m:3: 'total' is not a number");
-  EXPECT_EQ(catchReadError("5 %\n6 %\n"), "m:1: no line holds numbers alone; the first is '5 %'");
+  EXPECT_EQ(catchReadError("5 %\n6 %\n"),
+            "m:2: '%' is not a number, and no line holds numbers alone");
 }
 
 TEST(Table, RefusesRowLabels) {
@@ -81,7 +88,7 @@ TEST(Table, RefusesAmbiguousCommas) {
 
 TEST(Table, RefusesWhatHoldsNoMatrix) {
   EXPECT_EQ(catchReadError(""), "m: there is no matrix in it");
-  EXPECT_EQ(catchReadError("# nothing\n"), "m: there is no matrix in it");
+  EXPECT_EQ(catchReadError("# nothing\nx,y\n"), "m: there is no matrix in it");
   EXPECT_THAT(catchReadError(std::string("\xFF\xFE"
                                          "1\0",
                                          4)),

@@ -22,7 +22,7 @@ CLI::Option *addChoice(CLI::App &app, const std::string &name, Target &target,
           name, [&target, choices](const std::string &choice) { target = choices.at(choice); },
           help)
       ->transform(CLI::IsMember(choices, CLI::ignore_case))
-      ->type_name("");
+      ->type_name("NAME");
 }
 
 mpz_class parseModulus(const std::string &text) {

@@ -16,6 +16,12 @@ bool hasWord(std::string_view line);
 /// faulty row, or that shows the first column to hold labels.
 void skipHeadings(Source &source, std::span<const std::string_view> headings, int64_t columns);
 
+/// pandas heads unnamed columns "0,1,2", which cannot be told from a row. It is kept, with a note.
+void noteColumnNumbers(Source &source, std::string_view firstRow);
+
+/// Refuses a file in which every line with content has a word.
+[[noreturn]] void failOnWords(const Source &source, std::span<const std::string_view> lines);
+
 } // namespace crt::cli
 
 #endif // CRTGEMM_TOOLS_CRT_GEMM_READ_HEADINGS_H

@@ -80,7 +80,7 @@ FloatMatrix NpyFile::toFloats(NumberType type, IntegerRounding rounding) const {
     DoubleDouble value;
     if (header.type != NumberType::Integer) {
       value = loadFloat(index);
-      if (type == NumberType::Float64)
+      if (type == NumberType::Float64 && value.lo != 0)
         value = {.hi = value.hi + value.lo};
     } else {
       loadInteger(index, integer);

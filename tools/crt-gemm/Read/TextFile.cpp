@@ -44,15 +44,14 @@ TextEntries readEntries(Source &source) {
         source.fail(*line, "a .mtx file needs a '%%MatrixMarket' banner above this line");
       TextEntries entries = read(source, {line->begin(), text.end()});
       skipHeadings(source, headings, entries.shape.columns);
+      if (headings.empty())
+        noteColumnNumbers(source, *line);
       return entries;
     }
     if (const std::string_view content = getContent(*line); !content.empty())
       headings.push_back(content);
   }
-  if (headings.empty())
-    source.fail("there is no matrix in it");
-  source.fail(headings.front(),
-              "no line holds numbers alone; the first is " + quote(trim(headings.front())));
+  failOnWords(source, headings);
 }
 
 DoubleDouble operator-(DoubleDouble value) { return {.hi = -value.hi, .lo = -value.lo}; }
@@ -63,7 +62,7 @@ Matrix fill(const TextEntries &entries, Matrix matrix, Convert convert) {
   const int64_t columns = entries.shape.columns;
   for (int64_t i = 0; i < std::ssize(entries.values); ++i) {
     const std::string_view text = entries.values[i];
-    const auto &value = convert(text, Decimal::parse(text).value_or(Decimal()));
+    const auto &value = convert(text, Decimal::parse(text).value());
     const int64_t index = entries.indices.empty() ? i : entries.indices[i];
     matrix.set(index, value);
     if (entries.symmetry == Symmetry::General)
