@@ -1,0 +1,10 @@
+target_sources(crtgemm_objects PRIVATE
+  Allocation.cpp
+  Arguments.cpp
+  Assembly.cpp
+  Decomposition.cpp
+  PartMultiplier.cpp
+  Selection.cpp
+  Sum.cpp
+  VaryingProduct.cpp
+  WidthProfile.cpp)

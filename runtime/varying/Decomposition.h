@@ -1,0 +1,52 @@
+#ifndef CRTGEMM_RUNTIME_VARYING_DECOMPOSITION_H
+#define CRTGEMM_RUNTIME_VARYING_DECOMPOSITION_H
+
+#include "product/DenseEngine.h"
+#include "varying/WidthProfile.h"
+
+#include <functional>
+#include <vector>
+
+namespace crt::varying {
+
+/// The product of A's entries in some width classes with B's entries in others, over just the rows,
+/// columns and values of k where such entries lie.
+struct Part {
+  ClassSet aClasses, bClasses;
+  ProductSize size;
+  double denseSeconds;
+  bool isSparse; ///< Expected to be cheaper term by term than as a dense product.
+};
+
+struct CostModel {
+  std::function<double(const ProductSize &)> engineSeconds;
+  int threads;
+};
+
+/// Multiplying non-zero entries one pair at a time.
+struct SparseWork {
+  double terms = 0;
+  double limbProducts = 0;
+
+  /// Threads share the work by rows of the result.
+  double seconds(int64_t rows, int threads) const;
+};
+
+/// A width that holds any result of such a product, and any bound that the engine may put on it.
+int64_t worstResultBits(const ProductSize &size);
+
+/// Parts that add up to A B, cut by width wherever that is estimated to pay. `isGram` says that B
+/// is A's transpose; the cuts then keep the parts on the diagonal symmetric.
+std::vector<Part> chooseParts(const WidthProfile &a, const WidthProfile &b, bool isGram,
+                              const CostModel &model);
+
+/// The indices that a part spans, ascending.
+struct PartLines {
+  std::vector<int64_t> rows, columns, ks;
+};
+
+PartLines listLines(const Part &part, const WidthProfile &a, const WidthProfile &b);
+
+} // namespace crt::varying
+
+#endif // CRTGEMM_RUNTIME_VARYING_DECOMPOSITION_H

@@ -1,0 +1,74 @@
+#ifndef CRTGEMM_RUNTIME_VARYING_INTEGER_H
+#define CRTGEMM_RUNTIME_VARYING_INTEGER_H
+
+#include "crtgemm/crtgemm.h"
+#include "support/Error.h"
+
+#include <algorithm>
+#include <bit>
+#include <cstdint>
+#include <functional>
+#include <span>
+
+namespace crt::varying {
+
+/// Little-endian limbs, with no high zero limb.
+using Magnitude = std::span<const uint64_t>;
+
+/// Keeps every width under 2^34 bits.
+constexpr int64_t kMostLimbs = (int64_t{1} << 28) - 1;
+
+constexpr int64_t limbsFor(int64_t bits) { return (bits + 63) / 64; }
+
+inline Magnitude trim(std::span<const uint64_t> limbs) {
+  while (!limbs.empty() && limbs.back() == 0)
+    limbs = limbs.first(limbs.size() - 1);
+  return limbs;
+}
+
+/// An integer whose limbs are borrowed.
+struct Integer {
+  Magnitude magnitude;
+  bool isNegative = false;
+
+  bool isZero() const { return magnitude.empty(); }
+  Integer negatedIf(bool condition) const { return {magnitude, isNegative != condition}; }
+
+  /// The width in two's complement, sign bit included.
+  int64_t bits() const {
+    if (isZero())
+      return 1;
+    size_t lowLimbs = magnitude.size() - 1;
+    bool lowLimbsAreZero = std::ranges::all_of(magnitude.first(lowLimbs), std::logical_not());
+    // A negative power of two takes one bit less than its magnitude would.
+    uint64_t top = magnitude.back() - static_cast<uint64_t>(isNegative & lowLimbsAreZero);
+    return 64 * lowLimbs + std::bit_width(top) + 1;
+  }
+};
+
+/// Checks and reads one of the caller's integers.
+inline Integer readInteger(const crt_integer &integer) {
+  if (integer.size < -kMostLimbs || integer.size > kMostLimbs) [[unlikely]]
+    fail(CRT_INVALID_ARGUMENT, "an integer has size ", integer.size, ", but at most ", kMostLimbs,
+         " limbs are supported");
+  if (!integer.limbs && integer.size != 0) [[unlikely]]
+    fail(CRT_INVALID_ARGUMENT, "an integer has size ", integer.size, ", but its limbs are null");
+  return {trim({integer.limbs, static_cast<size_t>(std::abs(integer.size))}), integer.size < 0};
+}
+
+inline Integer readEntry(const crt_integer_matrix &matrix, int64_t row, int64_t column) {
+  return readInteger(matrix.entries[row * matrix.row_stride + column * matrix.column_stride]);
+}
+
+/// Two's complement negation. It does not branch, since the signs of entries follow no pattern.
+inline void negateIf(bool condition, std::span<uint64_t> limbs) {
+  uint64_t carry = condition, flip = -carry;
+  for (uint64_t &limb : limbs) {
+    limb = (limb ^ flip) + carry;
+    carry = limb < carry;
+  }
+}
+
+} // namespace crt::varying
+
+#endif // CRTGEMM_RUNTIME_VARYING_INTEGER_H

@@ -1,0 +1,114 @@
+// Entries are sorted into classes by width, and A B is the sum of the products of A's classes with
+// B's. Each such part spans only the rows and columns where its entries lie, so a few wide entries
+// make a small wide product beside the large narrow one.
+#include "varying/VaryingProduct.h"
+
+#include "varying/Arguments.h"
+#include "varying/Assembly.h"
+#include "varying/Decomposition.h"
+#include "varying/PartMultiplier.h"
+#include "varying/WidthProfile.h"
+
+#include <chrono>
+#include <numeric>
+#include <sstream>
+
+namespace crt {
+namespace {
+
+using namespace varying;
+using Clock = std::chrono::steady_clock;
+
+double secondsSince(Clock::time_point start) {
+  return std::chrono::duration<double>(Clock::now() - start).count();
+}
+
+bool isTransposeOf(const crt_integer_matrix &b, const crt_integer_matrix &a) {
+  return b.entries == a.entries && b.rows == a.columns && b.columns == a.rows &&
+         b.row_stride == a.column_stride && b.column_stride == a.row_stride;
+}
+
+std::string describe(const ProductSize &size, const char *method) {
+  return concat("part: ", size.m, " x ", size.k, " of ", size.aBits, " bits times ", size.k, " x ",
+                size.n, " of ", size.bBits, " bits, ", method, "\n");
+}
+
+/// `share` is the part's m n k over that of the whole product.
+void merge(Report &whole, const Report &part, double share) {
+  whole.workspaceBytes = std::max(whole.workspaceBytes, part.workspaceBytes);
+  if (whole.device != CRT_DEVICE_CUDA) {
+    whole.device = part.device;
+    whole.deviceName = part.deviceName;
+  }
+  whole.moduli = std::max(whole.moduli, part.moduli);
+  whole.int8Gemms += share * part.int8Gemms;
+  whole.kernels.insert(part.kernels.begin(), part.kernels.end());
+  std::istringstream lines(part.explanation);
+  for (std::string line; std::getline(lines, line);)
+    whole.explanation += "  " + line + "\n";
+  for (int phase = 0; phase < CRT_PHASE_COUNT; ++phase)
+    whole.seconds[phase] += part.seconds[phase];
+}
+
+/// The summands of alpha A B.
+Summands multiplyParts(DenseEngine &engine, const crt_integer_matrix &a,
+                       const crt_integer_matrix &b, const crt_options &options, Report &report) {
+  Clock::time_point start = Clock::now();
+  bool isGram = isTransposeOf(b, a);
+  WidthProfile aWidths = scanWidths(a, engine.threads());
+  WidthProfile bWidths = isGram ? aWidths.transposed() : scanWidths(b, engine.threads());
+  CostModel model{[&](const ProductSize &size) { return engine.estimateSeconds(size); },
+                  engine.threads().size()};
+  std::vector<Part> parts = chooseParts(aWidths, bWidths, isGram, model);
+  if (options.time_phases)
+    report.seconds[CRT_PHASE_SCAN] = secondsSince(start);
+  if (parts.empty())
+    report.explanation = "the product has no non-zero term\n";
+  if (parts.size() > 1)
+    report.explanation = concat("cut by width into ", parts.size(),
+                                " parts, so that wide entries cost only their share\n");
+
+  Summands summands{a.rows, b.columns, readInteger(options.modulus).magnitude};
+  PartMultiplier multiplier(engine, a, b, isGram, options);
+  for (const Part &part : parts) {
+    PartLines lines = listLines(part, aWidths, bWidths);
+    if (auto sparse = part.isSparse ? multiplier.prepareSparse(part, lines) : std::nullopt) {
+      summands.sparse.push_back(std::move(*sparse));
+      report.explanation += describe(part.size, "few entries, term by term on the host");
+      continue;
+    }
+    Report partReport;
+    summands.dense.push_back(multiplier.multiplyDense(part, lines, partReport));
+    report.explanation += describe(part.size, "dense");
+    merge(report, partReport,
+          static_cast<double>(part.size.m) / a.rows * part.size.n / b.columns * part.size.k /
+              a.columns);
+  }
+  return summands;
+}
+
+} // namespace
+
+crt_integer_matrix *multiplyVarying(DenseEngine &engine, const crt_integer_matrix &a,
+                                    const crt_integer_matrix &b, const crt_integer_matrix *c,
+                                    const crt_options &options, Report &report) {
+  Clock::time_point start = Clock::now();
+  report = {.deviceName = "host"};
+  checkArguments(a, b, c, options);
+
+  Summands summands = multiplyParts(engine, a, b, options, report);
+  if (options.beta[0] != 0)
+    summands.addend = {*c, options.beta[0] < 0};
+  std::unique_ptr<Result> result = assemble(std::move(summands), engine.threads());
+
+  report.resultBits = result->bits;
+  // What no other phase has claimed went into gathering the parts and assembling the result.
+  if (options.time_phases)
+    report.seconds[CRT_PHASE_COPY] += std::max(
+        0.0, secondsSince(start) - std::reduce(report.seconds.begin(), report.seconds.end()));
+  return result.release();
+}
+
+void freeVarying(crt_integer_matrix *result) { delete static_cast<Result *>(result); }
+
+} // namespace crt
