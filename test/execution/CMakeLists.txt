@@ -1,9 +1,17 @@
 # Products through the public C API, against GMP and MPFR. Tests are named Suite.Test/Backend, and
 # suites begin with Integer, Float or Api: --gtest_filter='Integer*/Cuda*' picks one kind.
+# The randomised tests read their number of cases from CRT_TEST_CASES, and their first seed from
+# CRT_TEST_SEED.
 add_executable(crt-execution-tests
   ApiContextTest.cpp
   ApiErrorTest.cpp
   ApiReportTest.cpp
+  FloatAccuracyTest.cpp
+  FloatRandomTest.cpp
+  FloatRangeTest.cpp
+  FloatReproducibilityTest.cpp
+  FloatScalarTest.cpp
+  FloatWindowTest.cpp
   IntegerAccumulationTest.cpp
   IntegerDeviceTest.cpp
   IntegerGramTest.cpp
@@ -16,6 +24,10 @@ add_executable(crt-execution-tests
   IntegerWorkspaceTest.cpp
   support/Backend.cpp
   support/Call.cpp
+  support/Exact.cpp
+  support/FloatMatrix.cpp
+  support/FloatOracle.cpp
+  support/FloatProduct.cpp
   support/GuardedBuffer.cpp
   support/IntegerMatrix.cpp
   support/IntegerProduct.cpp

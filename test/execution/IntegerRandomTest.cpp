@@ -1,5 +1,4 @@
-// Differential test against GMP on drawn shapes, widths, storage and options. To repeat one case,
-// set CRT_TEST_SEED to its seed and CRT_TEST_CASES to 1.
+// Differential test against GMP on drawn shapes, widths, storage and options.
 #include "support/IntegerProduct.h"
 
 namespace crt::test {
@@ -16,8 +15,6 @@ int64_t drawBits(Random &random) {
     return random.pick({8, 16, 32, 64, 128, 160, 192, 256}) + random.between(-1, 1);
   return random.between(1, random.pick({16, 64, 170, 170, 1200}));
 }
-
-Layout drawLayout(Random &random) { return kLayouts[random.between(0, kLayouts.size() - 1)]; }
 
 /// Uniform, or dominated by zeros, by the ends of the range or by shorter values.
 IntegerMatrix drawMatrix(Random &random, int64_t rows, int64_t columns, int64_t bits) {
@@ -44,7 +41,8 @@ struct Operand {
 Operand drawOperand(Random &random, int64_t rows, int64_t columns) {
   int64_t bits = drawBits(random);
   IntegerMatrix values = drawMatrix(random, rows, columns, bits);
-  Storage storage{CRT_INT64, limbsFor(bits) + random.pick({0, 0, 0, 1, 3}), drawLayout(random)};
+  Storage storage{CRT_INT64, limbsFor(bits) + random.pick({0, 0, 0, 1, 3}),
+                  random.pickFrom(kLayouts)};
   for (crt_type type : {CRT_INT32, CRT_INT16, CRT_INT8})
     if (bits <= 8 * elementBytes(type) && !random.oneIn(4))
       storage = {type, 1, storage.layout};
@@ -77,7 +75,7 @@ IntegerProduct drawProduct(Random &random) {
     product.c = drawMatrix(random, shape.m, product.b.columns(), drawBits(random));
   if (random.oneIn(4))
     product.modulus = 2 + random.natural(random.pick<int64_t>({7, drawBits(random)}));
-  product.cStorage.layout = drawLayout(random);
+  product.cStorage.layout = random.pickFrom(kLayouts);
   if (random.oneIn(3))
     product.workspace.capShare = random.pick({0.0, random.uniform()});
   product.workspace.isCallers = random.oneIn(3);

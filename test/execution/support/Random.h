@@ -24,9 +24,13 @@ public:
     return least + static_cast<int64_t>(engine() % (most - least + 1));
   }
   bool oneIn(int64_t count) { return between(1, count) == 1; }
+  template <typename Range>
+  auto pickFrom(const Range &values) {
+    return values.begin()[between(0, std::ssize(values) - 1)];
+  }
   template <typename Value>
   Value pick(std::initializer_list<Value> values) {
-    return values.begin()[between(0, std::ssize(values) - 1)];
+    return pickFrom(values);
   }
 
   /// In (0, 1], with 53 random bits.
