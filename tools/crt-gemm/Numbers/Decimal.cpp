@@ -3,7 +3,6 @@
 #include "Support/Limits.h"
 #include "Support/Text.h"
 
-#include <algorithm>
 #include <cmath>
 #include <cstdlib>
 #include <limits>
@@ -34,8 +33,8 @@ mpz_class getPowerOfTen(int64_t exponent) {
 }
 
 int64_t countTrailingZeros(std::string_view digits) {
-  return std::find_if(digits.rbegin(), digits.rend(), [](char c) { return c != '0'; }) -
-         digits.rbegin();
+  const size_t last = digits.find_last_not_of('0');
+  return last == std::string_view::npos ? digits.size() : digits.size() - last - 1;
 }
 
 } // namespace

@@ -40,7 +40,8 @@ std::optional<int64_t> parseCount(std::string_view text) {
   if (text.empty() || !std::ranges::all_of(text, isDigit))
     return std::nullopt;
   int64_t count = 0;
-  const bool fits = std::from_chars(text.begin(), text.end(), count).ec == std::errc();
+  const bool fits =
+      std::from_chars(text.data(), text.data() + text.size(), count).ec == std::errc();
   return fits ? count : std::numeric_limits<int64_t>::max();
 }
 

@@ -33,7 +33,7 @@ std::string quote(std::string_view text);
 std::string countEntries(int64_t count);
 
 template <typename... Parts>
-std::string concat(Parts... parts) {
+std::string concat(const Parts &...parts) {
   std::ostringstream text;
   (text << ... << parts);
   return text.str();
