@@ -38,7 +38,10 @@ void subtractMultiple(std::span<uint64_t> value, Magnitude term, uint64_t factor
 bool isLess(Magnitude a, Magnitude b) {
   if (a.size() != b.size())
     return a.size() < b.size();
-  return std::lexicographical_compare(a.rbegin(), a.rend(), b.rbegin(), b.rend());
+  for (size_t l = a.size(); l-- > 0;)
+    if (a[l] != b[l])
+      return a[l] < b[l];
+  return false;
 }
 
 /// Limb `index` of limbs * 2^shift, for a shift below 64.

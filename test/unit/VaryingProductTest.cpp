@@ -4,11 +4,11 @@
 #include "support/Error.h"
 
 #include <algorithm>
-#include <cstring>
+#include <cmath>
 #include <gmpxx.h>
 #include <gtest/gtest.h>
 #include <limits>
-#include <random>
+#include <memory>
 
 namespace crt {
 namespace {
@@ -140,7 +140,7 @@ Matrix valuesOf(const crt_integer_matrix &view) {
 
 class VaryingProduct : public testing::Test {
 protected:
-  int64_t below(int64_t count) { return generator() % count; }
+  int64_t below(int64_t count) { return mpz_class(randomBits.get_z_range(count)).get_si(); }
 
   /// Half of the values have long runs of equal bits, which is where carries and quotients go
   /// wrong.
@@ -211,7 +211,6 @@ protected:
   Report report;
 
 private:
-  std::mt19937_64 generator{1};
   gmp_randclass randomBits{gmp_randinit_default};
 };
 

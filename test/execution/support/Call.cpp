@@ -113,10 +113,10 @@ StagedProduct::StagedProduct(StoredMatrix a, std::optional<StoredMatrix> b, Stor
            .isGram = form == Form::Gram} {}
 
 testing::AssertionResult StagedProduct::judge(const Outcome &outcome,
-                                              testing::AssertionResult values) const {
+                                              const testing::AssertionResult &values) const {
   testing::AssertionResult verdict = succeeded(outcome);
   if (verdict)
-    verdict = std::move(values);
+    verdict = values;
   if (verdict && !c.surroundingsAreUntouched())
     verdict = testing::AssertionFailure() << "bytes around C's entries were written";
   if (verdict && (!a.isUntouched() || (b && !b->isUntouched())))

@@ -62,7 +62,8 @@ struct StagedProduct {
 
   /// Whether the call succeeded, wrote nothing but C's entries, and `values` holds. A failure
   /// describes the call and its plan.
-  testing::AssertionResult judge(const Outcome &outcome, testing::AssertionResult values) const;
+  testing::AssertionResult judge(const Outcome &outcome,
+                                 const testing::AssertionResult &values) const;
 
   StoredMatrix a;
   std::optional<StoredMatrix> b;

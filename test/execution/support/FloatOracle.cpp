@@ -129,7 +129,7 @@ testing::AssertionResult FloatOracle::accepts(const FloatMatrix &actual,
         Exact value(entry);
         bool isWellFormed = value.isFinite() &&
                             std::abs(entry.lo) <= 0x1p-53 * std::abs(entry.hi) &&
-                            !(entry.lo == 0 && std::signbit(entry.lo));
+                            (entry.lo != 0 || !std::signbit(entry.lo));
         return isWellFormed && abs(value.finite - unrounded(i, j).finite) <= tolerances(i, j)
                    ? entry
                    : rounded;

@@ -13,7 +13,7 @@ int64_t signedBits(const mpz_class &value) {
 int64_t signedBits(const IntegerMatrix &matrix) {
   if (matrix.begin() == matrix.end())
     return 1;
-  auto [least, most] = std::minmax_element(matrix.begin(), matrix.end());
+  auto [least, most] = std::ranges::minmax_element(matrix);
   return std::max(signedBits(*least), signedBits(*most));
 }
 
