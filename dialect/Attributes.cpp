@@ -1,0 +1,91 @@
+#include "dialect/Dialect.h"
+
+#include <numeric>
+
+namespace mlir::crt {
+namespace {
+
+Bound capacityOf(const APInt &product) {
+  APInt wide = product.zext(product.getBitWidth() + BasisAttr::kHeadroomBits);
+  uint64_t share = (uint64_t{1} << (BasisAttr::kHeadroomBits - 1)) - 1;
+  return Bound((wide * share).lshr(BasisAttr::kHeadroomBits));
+}
+
+APInt multiply(const APInt &product, int64_t modulus) {
+  return product.zextOrTrunc(product.getActiveBits() + kWordBits) * modulus;
+}
+
+bool isPrime(int64_t number) {
+  for (int64_t divisor = 2; divisor * divisor <= number; ++divisor)
+    if (number % divisor == 0)
+      return false;
+  return true;
+}
+
+} // namespace
+
+LogicalResult BasisAttr::verify(function_ref<InFlightDiagnostic()> emitError,
+                                ArrayRef<int64_t> moduli) {
+  if (moduli.empty())
+    return emitError() << "a basis needs at least one modulus";
+  APInt product(1, 1);
+  for (auto [index, modulus] : llvm::enumerate(moduli)) {
+    if (modulus < 2 || modulus > kMaxModulus)
+      return emitError() << "modulus " << modulus << " is outside 2 to " << kMaxModulus;
+    if (std::gcd(static_cast<int64_t>(product.urem(modulus)), modulus) != 1) {
+      int64_t other = *llvm::find_if(moduli, [&](int64_t m) { return std::gcd(m, modulus) != 1; });
+      return emitError() << "moduli " << other << " and " << modulus << " share the factor "
+                         << std::gcd(other, modulus);
+    }
+    product = multiply(product, modulus);
+  }
+  return success();
+}
+
+ArrayRef<int64_t> BasisAttr::getByteChain() {
+  static const SmallVector<int64_t> kChain = [] {
+    SmallVector<int64_t> chain;
+    for (int64_t next = kMaxByteModulus; next >= 2; --next)
+      if (llvm::all_of(chain, [&](int64_t modulus) { return std::gcd(modulus, next) == 1; }))
+        chain.push_back(next);
+    return chain;
+  }();
+  return kChain;
+}
+
+ArrayRef<int64_t> BasisAttr::getWideChain() {
+  static const SmallVector<int64_t> kChain = llvm::to_vector(
+      llvm::make_filter_range(llvm::reverse(llvm::seq<int64_t>(2, kMaxModulus)), isPrime));
+  return kChain;
+}
+
+BasisAttr BasisAttr::getSufficient(MLIRContext *context, ArrayRef<int64_t> chain,
+                                   const Bound &bound) {
+  APInt product(1, 1);
+  for (auto [index, modulus] : llvm::enumerate(chain)) {
+    product = multiply(product, modulus);
+    if (capacityOf(product) >= bound)
+      return get(context, chain.take_front(index + 1));
+  }
+  return {};
+}
+
+bool BasisAttr::isWide() const { return *llvm::max_element(getModuli()) > kMaxByteModulus; }
+
+APInt BasisAttr::getProduct() const {
+  return std::accumulate(getModuli().begin(), getModuli().end(), APInt(1, 1), multiply);
+}
+
+Bound BasisAttr::getCapacity() const { return capacityOf(getProduct()); }
+
+LogicalResult TilingAttr::verify(function_ref<InFlightDiagnostic()> emitError, int64_t rows,
+                                 int64_t columns, int64_t threads, int64_t stages, int64_t cluster,
+                                 int64_t band, int64_t resident, bool) {
+  constexpr int64_t kMaxSize = 1 << 16;
+  for (int64_t size : {rows, columns, threads, stages, cluster, band, resident == 0 ? 1 : resident})
+    if (size < 1 || size > kMaxSize)
+      return emitError() << "tiling size " << size << " is outside 1 to " << kMaxSize;
+  return success();
+}
+
+} // namespace mlir::crt

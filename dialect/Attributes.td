@@ -1,0 +1,84 @@
+#ifndef CRT_ATTRIBUTES_TD
+#define CRT_ATTRIBUTES_TD
+
+include "dialect/Base.td"
+
+class Crt_Attr<string name, string keyword> : AttrDef<Crt_Dialect, name> {
+  let mnemonic = keyword;
+  let valueType = NoneType;
+}
+
+def Crt_BoundParameter : AttrOrTypeParameter<"::mlir::crt::Bound", "a bound on magnitudes"> {
+  let parser = "::mlir::crt::Bound::parse($_parser)";
+  let printer = "$_self.print($_printer)";
+}
+
+def Crt_BoundAttr : Crt_Attr<"Bound", "bound"> {
+  let summary = "An upper bound on magnitudes";
+  let description = [{ An integer, or an integer shifted left: `#crt.bound<3 << 200>`. }];
+  let parameters = (ins Crt_BoundParameter:$value);
+  let assemblyFormat = "`<` $value `>`";
+}
+
+def Crt_BasisAttr : Crt_Attr<"Basis", "basis"> {
+  let summary = "Pairwise coprime moduli";
+  let description = [{
+    Moduli up to 256 take one plane each. If any is larger, up to 65536, the basis is *wide* and
+    each takes two: the low and the high byte of its residues.
+
+    ```mlir
+    #crt.basis<[256, 255, 253, 251]>
+    ```
+  }];
+  let parameters = (ins ArrayRefParameter<"int64_t">:$moduli);
+  let assemblyFormat = "`<` `[` $moduli `]` `>`";
+  let genVerifyDecl = 1;
+  let extraClassDeclaration = [{
+    static constexpr int64_t kMaxByteModulus = 256;
+    static constexpr int64_t kMaxModulus = 65536;
+    /// The gap under Q/2 that lets a short fixed-point sum find the multiple of Q to subtract.
+    static constexpr unsigned kHeadroomBits = 10;
+
+    /// 256, then each next smaller number that is coprime to those before it.
+    static ::llvm::ArrayRef<int64_t> getByteChain();
+    /// The primes from 65521 down.
+    static ::llvm::ArrayRef<int64_t> getWideChain();
+    /// The shortest prefix of `chain` that recovers `bound`, or null if there is none.
+    static BasisAttr getSufficient(::mlir::MLIRContext *context, ::llvm::ArrayRef<int64_t> chain,
+                                   const Bound &bound);
+
+    int64_t size() const { return static_cast<int64_t>(getModuli().size()); }
+    bool isWide() const;
+    /// Q, the product of the moduli.
+    ::llvm::APInt getProduct() const;
+    /// The largest magnitude that the basis recovers: Q (1/2 - 2^-kHeadroomBits), rounded down.
+    Bound getCapacity() const;
+  }];
+}
+
+def Crt_TilingAttr : Crt_Attr<"Tiling", "tiling"> {
+  let summary = "How a kernel's work is cut into tasks";
+  let description = [{
+    A task covers `rows` by `columns`. On a GPU it is a block of `threads`, and its registers are
+    cut so that `resident` blocks fit a multiprocessor; 0 leaves that to the assembler. A GPU product keeps
+    `stages` steps of K in flight, shares its right operand across a `cluster` of blocks, and walks
+    the tiles in bands of `band` rows of them, to reuse what is in L2. An `unrolled` reconstruct
+    has its CRT weights in its code, and any other loops over a table of them.
+
+    A kernel op carries it as `crt.tiling`.
+  }];
+  let parameters = (ins "int64_t":$rows, "int64_t":$columns,
+                        DefaultValuedParameter<"int64_t", "1">:$threads,
+                        DefaultValuedParameter<"int64_t", "1">:$stages,
+                        DefaultValuedParameter<"int64_t", "1">:$cluster,
+                        DefaultValuedParameter<"int64_t", "1">:$band,
+                        DefaultValuedParameter<"int64_t", "0">:$resident,
+                        DefaultValuedParameter<"bool", "false">:$unrolled);
+  let assemblyFormat = "`<` struct(params) `>`";
+  let genVerifyDecl = 1;
+  let extraClassDeclaration = [{
+    static constexpr ::llvm::StringLiteral kKey = "crt.tiling";
+  }];
+}
+
+#endif // CRT_ATTRIBUTES_TD

@@ -1,0 +1,54 @@
+// Entry-wise work on integer matrices, before and after a product. Their kernels take any width.
+
+include "dialect/Types.td"
+
+def Crt_ScanOp : Crt_KernelOp<"scan"> {
+  let summary = "Finds the widest entry and the largest sum of squares of a row";
+  let arguments = (ins Crt_IntegerMatrix:$input);
+  let results = (outs I64:$bits, F64:$squares);
+}
+
+def Crt_CheckWidthOp : Crt_KernelOp<"check_width"> {
+  let summary = "Tells whether any entry takes more than `bits`, sign bit not counted";
+  let arguments = (ins Crt_IntegerMatrix:$input, I64:$bits);
+  let results = (outs I1:$result);
+}
+
+def Crt_DigitOp : Crt_Op<"digit", [Pure]> {
+  let summary = "Views some limbs of each entry";
+  let description = [{
+    The digit starts at limb `first`. The top digit has the input's signedness; any other is
+    unsigned and has whole limbs.
+  }];
+  let arguments = (ins Crt_IntegerMatrix:$input, ConfinedAttr<I64Attr, [IntNonNegative]>:$first);
+  let results = (outs Crt_IntegerMatrix:$result);
+  let assemblyFormat = "$input `from` $first attr-dict `:` type($input) `->` type($result)";
+  let hasVerifier = 1;
+  let hasFolder = 1;
+}
+
+def Crt_AddOp : Crt_KernelOp<"add"> {
+  let summary = "Adds or subtracts entry by entry";
+  let description = [{
+    Computes `lhs`, moved up by `shift` limbs and perhaps negated, plus `rhs`. A sum that the result
+    type cannot hold is reported at run time.
+  }];
+  let arguments = (ins Crt_IntegerMatrix:$lhs, Crt_IntegerMatrix:$rhs, UnitAttr:$negated,
+                       DefaultValuedAttr<ConfinedAttr<I64Attr, [IntNonNegative]>, "0">:$shift);
+  let results = (outs Crt_IntegerMatrix:$result);
+  let hasVerifier = 1;
+}
+
+def Crt_RemainderOp : Crt_KernelOp<"remainder"> {
+  let summary = "Reduces each entry into [0, mod)";
+  let arguments = (ins Crt_IntegerMatrix:$input, Crt_BoundAttr:$mod);
+  let results = (outs Crt_IntegerMatrix:$result);
+  let hasVerifier = 1;
+}
+
+def Crt_MirrorOp : Crt_KernelOp<"mirror", [AllTypesMatch<["input", "result"]>]> {
+  let summary = "Copies the lower triangle of a square matrix over the upper";
+  let arguments = (ins Crt_Matrix:$input);
+  let results = (outs Crt_Matrix:$result);
+  let hasVerifier = 1;
+}

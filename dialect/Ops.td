@@ -1,0 +1,6 @@
+include "dialect/ProductOps.td"
+include "dialect/WideOps.td"
+include "dialect/IntegerOps.td"
+include "dialect/FloatOps.td"
+include "dialect/WordOps.td"
+include "dialect/RingOps.td"

@@ -1,0 +1,55 @@
+#include "dialect/Rules.h"
+
+namespace mlir::crt {
+
+std::array<int64_t, 2> getShape(Value value, bool transposed) {
+  auto planes = dyn_cast<PlanesType>(value.getType());
+  ArrayRef<int64_t> shape =
+      planes ? planes.getShape() : cast<ShapedType>(value.getType()).getShape();
+  return {shape[transposed ? 1 : 0], shape[transposed ? 0 : 1]};
+}
+
+Type getEntryType(Value matrix) { return cast<ShapedType>(matrix.getType()).getElementType(); }
+
+LogicalResult verifyShape(Operation *op, Value result, std::array<int64_t, 2> shape) {
+  for (auto [name, has, needs] : llvm::zip(std::array{"rows", "columns"}, getShape(result), shape))
+    if (ShapedType::isStatic(has) && ShapedType::isStatic(needs) && has != needs)
+      return op->emitOpError() << "has " << has << " " << name << " where it needs " << needs;
+  return success();
+}
+
+LogicalResult verifyBoundCovers(Operation *op, Value result, const Bound &reached) {
+  Bound stated = cast<PlanesType>(result.getType()).getBound();
+  if (stated < reached)
+    return op->emitOpError() << "entries may reach " << reached.describe()
+                             << ", but the result's bound is " << stated.describe()
+                             << "; raise it, and state what the data allows with crt.assume";
+  return success();
+}
+
+LogicalResult verifyRecoverable(Operation *op, BasisAttr basis, const Bound &bound) {
+  if (bound > basis.getCapacity())
+    return op->emitOpError() << "entries may reach " << bound.describe()
+                             << ", but the basis recovers at most "
+                             << basis.getCapacity().describe() << "; add moduli or lower max_k";
+  return success();
+}
+
+LogicalResult verifyHolds(Operation *op, Value result, const Bound &bound) {
+  auto type = cast<IntegerType>(getEntryType(result));
+  if (type.isUnsigned() || type.getWidth() < bound.getSignedBits())
+    return op->emitOpError() << "entries may reach " << bound.describe() << " with either sign, "
+                             << "which takes i" << bound.getSignedBits() << ", not " << type;
+  return success();
+}
+
+LogicalResult verifyHoldsResidues(Operation *op, Value result, const Bound &modulus) {
+  if (modulus < Bound(2))
+    return op->emitOpError() << "needs a modulus of at least 2, not " << modulus.describe();
+  auto type = cast<IntegerType>(getEntryType(result));
+  if (modulus > Bound::powerOfTwo(type.getWidth() - (type.isUnsigned() ? 0 : 1)))
+    return op->emitOpError() << "residues modulo " << modulus.describe() << " do not fit " << type;
+  return success();
+}
+
+} // namespace mlir::crt

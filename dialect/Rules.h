@@ -1,0 +1,31 @@
+// The rules that several verifiers share.
+#ifndef CRTGEMM_DIALECT_RULES_H
+#define CRTGEMM_DIALECT_RULES_H
+
+#include "dialect/Dialect.h"
+
+namespace mlir::crt {
+
+/// The rows and columns of a matrix or of planes, or the first two dimensions of a tensor.
+std::array<int64_t, 2> getShape(Value value, bool transposed = false);
+
+Type getEntryType(Value matrix);
+
+/// `result` has `shape`, wherever both are static.
+LogicalResult verifyShape(Operation *op, Value result, std::array<int64_t, 2> shape);
+
+/// `result` is planes whose bound is no less than `reached`.
+LogicalResult verifyBoundCovers(Operation *op, Value result, const Bound &reached);
+
+/// The range rule: the basis tells apart all integers within the bound.
+LogicalResult verifyRecoverable(Operation *op, BasisAttr basis, const Bound &bound);
+
+/// The integer matrix `result` holds every integer within `bound`.
+LogicalResult verifyHolds(Operation *op, Value result, const Bound &bound);
+
+/// The integer matrix `result` holds [0, modulus), and that is not trivial.
+LogicalResult verifyHoldsResidues(Operation *op, Value result, const Bound &modulus);
+
+} // namespace mlir::crt
+
+#endif // CRTGEMM_DIALECT_RULES_H

@@ -1,0 +1,70 @@
+#include "dialect/Rules.h"
+
+namespace mlir::crt {
+namespace {
+
+/// `tensor` has `count` bytes or sums for each entry.
+LogicalResult verifyPerEntry(Operation *op, Value tensor, int64_t count) {
+  int64_t has = cast<ShapedType>(tensor.getType()).getDimSize(2);
+  if (has != count)
+    return op->emitOpError() << "needs a last dimension of " << count << " in " << tensor.getType();
+  return success();
+}
+
+LogicalResult verifyWide(Operation *op, BasisAttr basis) {
+  if (!basis.isWide())
+    return op->emitOpError() << "needs a wide basis, with a modulus above "
+                             << BasisAttr::kMaxByteModulus;
+  return success();
+}
+
+LogicalResult verifyKeepsShape(Operation *op, bool transposed = false) {
+  return verifyShape(op, op->getResult(0), getShape(op->getOperand(0), transposed));
+}
+
+} // namespace
+
+int64_t GatherBytesOp::getByteCount(Type entry) {
+  return llvm::alignTo(entry.getIntOrFloatBitWidth(), kWordBits) / 8;
+}
+
+int64_t WeighResiduesOp::getSumCount(BasisAttr basis) {
+  return 1 + llvm::alignTo(basis.getProduct().getActiveBits(), kLimbBits) / kWordBits;
+}
+
+LogicalResult GatherBytesOp::verify() {
+  return success(
+      succeeded(verifyKeepsShape(*this, getTransposed())) &&
+      succeeded(verifyPerEntry(*this, getResult(), getByteCount(getEntryType(getInput())))));
+}
+
+LogicalResult ReduceBytesOp::verify() {
+  return success(
+      succeeded(verifyKeepsShape(*this)) && succeeded(verifyWide(*this, getType().getBasis())) &&
+      succeeded(verifyPerEntry(*this, getInput(), GatherBytesOp::getByteCount(getEntry()))) &&
+      succeeded(
+          verifyBoundCovers(*this, getResult(), Bound::ofType(cast<IntegerType>(getEntry())))));
+}
+
+LogicalResult GatherResiduesOp::verify() {
+  BasisAttr basis = getInput().getType().getBasis();
+  return success(succeeded(verifyKeepsShape(*this)) && succeeded(verifyWide(*this, basis)) &&
+                 succeeded(verifyPerEntry(*this, getResult(), 2 * basis.size())));
+}
+
+LogicalResult WeighResiduesOp::verify() {
+  return success(succeeded(verifyKeepsShape(*this)) && succeeded(verifyWide(*this, getBasis())) &&
+                 succeeded(verifyPerEntry(*this, getInput(), 2 * getBasis().size())) &&
+                 succeeded(verifyPerEntry(*this, getResult(), getSumCount(getBasis()))));
+}
+
+LogicalResult CarryOp::verify() {
+  auto planes = cast<PlanesType>(getPlanes());
+  return success(succeeded(verifyKeepsShape(*this)) &&
+                 succeeded(verifyPerEntry(*this, getInput(),
+                                          WeighResiduesOp::getSumCount(planes.getBasis()))) &&
+                 succeeded(verifyRecoverable(*this, planes.getBasis(), planes.getBound())) &&
+                 succeeded(verifyHolds(*this, getResult(), planes.getBound())));
+}
+
+} // namespace mlir::crt
