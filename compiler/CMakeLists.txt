@@ -1,0 +1,24 @@
+add_library(
+  crt_compiler STATIC
+  Builder/KernelBuilder.cpp Builder/Values.cpp Builder/Words.cpp
+  Cpu/CpuProduct.cpp Cpu/LowerCpuPrimitives.cpp Cpu/MapToCpu.cpp
+  Emit/Catalogue.cpp Emit/CodeGen.cpp Emit/Prototypes.cpp
+  Gpu/AmpereProduct.cpp Gpu/Hardware.cpp Gpu/HopperProduct.cpp Gpu/LowerGpuPrimitives.cpp
+  Gpu/LowerRing.cpp Gpu/MapToGpu.cpp Gpu/Products.cpp
+  Kernels/Descriptor.cpp Kernels/Doubles.cpp Kernels/Entrywise.cpp Kernels/ExactSums.cpp
+  Kernels/FloatScans.cpp Kernels/IntegerScans.cpp Kernels/LongSum.cpp Kernels/MapKernels.cpp
+  Kernels/Mapping.cpp Kernels/Operands.cpp Kernels/Products.cpp Kernels/Reconstruct.cpp
+  Kernels/Remainder.cpp Kernels/RoundWords.cpp Kernels/Split.cpp Kernels/WideEnds.cpp
+  Pipelines.cpp Target.cpp
+  Transforms/ChooseTilings.cpp Transforms/DecomposeWide.cpp Transforms/Expand.cpp
+  Transforms/ExpandArithmetic.cpp Transforms/OutlineKernels.cpp
+  Tuning/TuningTable.cpp)
+crt_tablegen(crt_compiler Passes.td Passes.h.inc -gen-pass-decls -name=Crt)
+target_link_libraries(crt_compiler PUBLIC crt_dialect)
+target_precompile_headers(crt_compiler PRIVATE Mlir.h)
+
+# The built-in tuning table, as a string literal.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS Tuning/tilings.json)
+file(READ Tuning/tilings.json tilings)
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/compiler/Tuning/tilings.json.inc
+     CONTENT "R\"json(@tilings@)json\"" @ONLY)

@@ -1,0 +1,123 @@
+// A task is one call of the kernel, and the runtime's threads share the calls.
+
+#include "compiler/Cpu/CpuProduct.h"
+#include "compiler/Kernels/MapKernels.h"
+#include "compiler/Passes.h"
+
+namespace mlir::crt {
+
+#define GEN_PASS_DEF_MAPTOCPUPASS
+#include "compiler/Passes.h.inc"
+
+namespace {
+
+class CpuMapping : public Mapping {
+public:
+  using Mapping::Mapping;
+
+  LogicalResult verifyTiling(Pattern pattern, function_ref<InFlightDiagnostic()> error) override {
+    auto verifyMultiples = [&](int64_t rows, int64_t columns) -> LogicalResult {
+      if (tiling.getRows() % rows != 0 || tiling.getColumns() % columns != 0)
+        return error() << "this op takes multiples of " << rows << " rows and " << columns
+                       << " columns";
+      return success();
+    };
+    if (pattern == Pattern::Product)
+      return verifyMultiples(RegisterTile(target).rows, RegisterTile(target).columns);
+    return pattern == Pattern::Quads ? verifyMultiples(target.lanes, 4) : success();
+  }
+
+  Ptr begin(StringRef name, int64_t) override {
+    auto function =
+        b.beginFunction(name, {LLVM::LLVMPointerType::get(b.getContext()), b.getI64Type()});
+    function.setNoUnwind(true);
+    taskNumber = Int(b, function.getArgument(1));
+    return {b, function.getArgument(0)};
+  }
+
+  void forEachQuads(Int rows, Int columns, Int, function_ref<void(ArrayRef<Quad>)> body) override {
+    Task task = locateTask(rows, columns);
+    b.loop(task.firstRow, task.endRow, b.i64(target.lanes), [&](Int row) {
+      b.loop(task.firstColumn / 4, ceilDiv(task.endColumn, 4),
+             [&](Int word) { body(Quad{row, word, row + b.iota(target.lanes), word}); });
+    });
+  }
+
+  /// The lanes are in different rows, so the limbs go out one by one from a buffer.
+  void storeEntries(const MatrixRef &result, const Quad &quad, const std::array<Ints, 4> &inputs,
+                    ComputeEntry compute) override {
+    int64_t inputBytes = target.lanes * kWordBytes;
+    int64_t inputCount = inputs[0].size();
+    // The four entries take turns in a loop, so that the arithmetic stands once in the code.
+    Ptr waiting = b.allocate(4 * inputCount * inputBytes, inputBytes);
+    for (auto [byte, words] : llvm::enumerate(inputs))
+      for (auto [i, word] : llvm::enumerate(words))
+        b.store(word, waiting + (byte * inputCount + i) * inputBytes);
+
+    b.loop(min(result.columns - quad.word * 4, 4), [&](Int byte) {
+      Int column = quad.word * 4 + byte;
+      Ints limbs = compute(column, llvm::map_to_vector(llvm::seq(inputCount), [&](int64_t i) {
+                             return b.load(waiting + (byte * inputCount + i) * inputBytes,
+                                           kWordBits, target.lanes);
+                           }));
+      int64_t limbBytes = target.lanes * kLimbBytes;
+      Ptr buffer = b.allocate(limbs.size() * limbBytes, inputBytes);
+      for (auto [i, limb] : llvm::enumerate(limbs))
+        b.store(limb, buffer + i * limbBytes);
+      b.loop(min(result.rows - quad.firstRow, target.lanes), [&](Int lane) {
+        b.loop(result.limbs, [&](Int i) {
+          Int limb = b.load(buffer + (min(i, limbs.size() - 1) * limbBytes + lane * kLimbBytes),
+                            kLimbBits);
+          b.store(limb, result.entry(quad.firstRow + lane, column) + i * result.limbStride);
+        });
+      });
+    });
+  }
+
+  void forEachEntry(Int rows, Int columns, function_ref<void(Int, Int)> body) override {
+    Task task = locateTask(rows, columns);
+    b.loop(task.firstRow, task.endRow, [&](Int row) {
+      b.loop(task.firstColumn, task.endColumn, [&](Int column) { body(row, column); });
+    });
+  }
+
+  void forEachRun(const MatrixRef &matrix, function_ref<void(const Run &)> body) override {
+    Task task = locateTask(matrix.rows, matrix.columns);
+    int64_t limbLanes = target.lanes / 2;
+    b.loop(task.firstRow, task.endRow, [&](Int row) {
+      body({row, task.firstColumn, b.iota(limbLanes), b.i64(limbLanes), task.endColumn});
+    });
+  }
+
+  void emitProduct(const Product &product) override {
+    emitCpuProduct(*this, product, locateTask(product.rows, product.columns));
+  }
+
+private:
+  Task locateTask(Int rows, Int columns) {
+    Int across = ceilDiv(columns, tiling.getColumns());
+    Int down = ceilDiv(rows, tiling.getRows());
+    Int firstRow = taskNumber / across % down * tiling.getRows();
+    Int firstColumn = taskNumber % across * tiling.getColumns();
+    return {taskNumber / across / down, firstRow, min(firstRow + tiling.getRows(), rows),
+            firstColumn, min(firstColumn + tiling.getColumns(), columns)};
+  }
+
+  Int taskNumber;
+};
+
+struct MapToCpuPass : impl::MapToCpuPassBase<MapToCpuPass> {
+  using Base::Base;
+
+  void runOnOperation() override {
+    const Target *target = findTarget(targetName, "cpu", getOperation().getLoc());
+    auto makeMapping = [&](KernelBuilder &b, TilingAttr tiling, abi::Kernel &descriptor) {
+      return std::make_unique<CpuMapping>(b, *target, tiling, descriptor);
+    };
+    if (!target || failed(mapKernels(getOperation(), /*globalSpace=*/0, makeMapping)))
+      signalPassFailure();
+  }
+};
+
+} // namespace
+} // namespace mlir::crt

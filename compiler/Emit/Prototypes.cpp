@@ -1,0 +1,169 @@
+#include "compiler/Emit/Prototypes.h"
+
+#include "compiler/Abi.h"
+
+namespace mlir::crt {
+namespace {
+
+constexpr std::array<int64_t, 2> kAnyShape{ShapedType::kDynamic, ShapedType::kDynamic};
+
+/// The numbers of moduli for which rounding is fused into the reconstruct. They cover what data of
+/// full precision takes; other products round in a kernel of their own.
+constexpr std::pair<int64_t, int64_t> kFusedDoubleModuli{14, 30};
+constexpr std::pair<int64_t, int64_t> kFusedDoubleDoubleModuli{28, abi::kChainLength};
+
+class PrototypeBuilder {
+public:
+  explicit PrototypeBuilder(ModuleOp module)
+      : b(ImplicitLocOpBuilder::atBlockEnd(module.getLoc(), module.getBody())),
+        floats{matrixOf(b.getF64Type()), matrixOf(b.getType<DoubleDoubleType>())} {}
+
+  void addByteEnds() {
+    BasisAttr chain = getChain(abi::kChainLength);
+    for (unsigned bits : {8, 16})
+      addIntegerSplit(chain, bits);
+    for (unsigned bits = kWordBits; bits <= abi::kMaxSplitWords * kWordBits; bits += kWordBits) {
+      addIntegerSplit(chain, bits);
+      for (Type matrix : floats)
+        add({matrix, b.getType<ScalesType>(bits - 2)}, [&](ValueRange in) {
+          return SplitOp::create(b, planesOf(chain, Bound::powerOfTwo(bits - 2)), in[0], in[1],
+                                 false);
+        });
+    }
+    for (int64_t moduli = 1; moduli <= abi::kChainLength; ++moduli)
+      addReconstruct(moduli, integersOf(getChain(moduli).getCapacity().getSignedBits()));
+    for (auto [matrix, range] :
+         llvm::zip_equal(floats, std::array{kFusedDoubleModuli, kFusedDoubleDoubleModuli}))
+      for (int64_t moduli : llvm::seq_inclusive(range.first, range.second))
+        addReconstruct(moduli, matrix);
+    add(planesOf(getChain(1), Bound(1)),
+        [&](ValueRange in) { return ReadResiduesOp::create(b, integersOf(64), in[0]); });
+    addMatmul(chain);
+  }
+
+  /// These kernels are driven by tables, so one small basis stands for all.
+  void addWideEnds() {
+    auto basis = BasisAttr::get(b.getContext(), BasisAttr::getWideChain().take_front(5));
+    PlanesType planes = planesOf(basis, Bound::powerOfTwo(63));
+    auto perEntry = [&](int64_t count, unsigned bits) {
+      return RankedTensorType::get({kAnyShape[0], kAnyShape[1], count}, b.getIntegerType(bits));
+    };
+    Type bytes = perEntry(8, 8);
+    Type residues = perEntry(2 * basis.size(), 8);
+    Type sums = perEntry(WeighResiduesOp::getSumCount(basis), 64);
+    add(integersOf(64),
+        [&](ValueRange in) { return GatherBytesOp::create(b, bytes, in[0], false); });
+    add(bytes,
+        [&](ValueRange in) { return ReduceBytesOp::create(b, planes, in[0], b.getI64Type()); });
+    add(planes, [&](ValueRange in) { return GatherResiduesOp::create(b, residues, in[0]); });
+    add(residues, [&](ValueRange in) { return WeighResiduesOp::create(b, sums, in[0], basis); });
+    add(sums, [&](ValueRange in) { return CarryOp::create(b, integersOf(128), in[0], planes); });
+    addMatmul(basis);
+  }
+
+  void addIntegerSupport() {
+    Type matrix = integersOf(64);
+    auto modulus = b.getAttr<BoundAttr>(Bound(2));
+    add(matrix, [&](ValueRange in) { return ScanOp::create(b, in[0]); });
+    add({matrix, b.getI64Type()},
+        [&](ValueRange in) { return CheckWidthOp::create(b, in[0], in[1]); });
+    add({matrix, matrix},
+        [&](ValueRange in) { return AddOp::create(b, matrix, in[0], in[1], false, 0); });
+    add(matrix, [&](ValueRange in) { return RemainderOp::create(b, matrix, in[0], modulus); });
+    add(matrix, [&](ValueRange in) { return MirrorOp::create(b, in[0]); });
+  }
+
+  void addFloatSupport() {
+    Type lines = b.getType<LinesType>();
+    Type scales = b.getType<ScalesType>(62);
+    Type integers = integersOf(64);
+    for (Type matrix : floats) {
+      add(matrix, [&](ValueRange in) { return ScanExponentsOp::create(b, in[0], false); });
+      add({matrix, lines},
+          [&](ValueRange in) { return ScanMagnitudesOp::create(b, in[0], in[1], false); });
+      add({matrix, scales},
+          [&](ValueRange in) { return QuantizeOp::create(b, integers, in[0], in[1], false); });
+    }
+    Type summary =
+        RankedTensorType::get({sizeof(abi::FloatSummary) / sizeof(int64_t)}, b.getI64Type());
+    Type pairs = floats.back();
+    add(lines, [&](ValueRange in) { return SummarizeOp::create(b, summary, in[0]); });
+    add(lines, [&](ValueRange in) { return ChooseScalesOp::create(b, scales, in[0], false); });
+    add({integers, scales, scales},
+        [&](ValueRange in) { return RoundOp::create(b, pairs, in[0], in[1], in[2]); });
+    add({pairs, pairs, pairs, integersOf(32)},
+        [&](ValueRange in) { return SumEntriesOp::create(b, in[0], in[1], in[2], in[3], false); });
+    add({pairs, pairs, pairs, scales, scales}, [&](ValueRange in) {
+      return SumSpecialsOp::create(b, in[0], in[1], in[2], in[3], in[4], false);
+    });
+  }
+
+private:
+  static Type matrixOf(Type entry) { return RankedTensorType::get(kAnyShape, entry); }
+  Type integersOf(unsigned bits) { return matrixOf(b.getIntegerType(bits)); }
+  PlanesType planesOf(BasisAttr basis, const Bound &bound) {
+    return b.getType<PlanesType>(kAnyShape, basis, bound);
+  }
+  BasisAttr getChain(int64_t moduli) {
+    return b.getAttr<BasisAttr>(BasisAttr::getByteChain().take_front(moduli));
+  }
+
+  void add(ArrayRef<Type> inputs, function_ref<Operation *(ValueRange)> build) {
+    OpBuilder::InsertionGuard guard(b);
+    auto function = func::FuncOp::create(b, "prototype" + std::to_string(count++),
+                                         b.getFunctionType(inputs, {}));
+    b.setInsertionPointToStart(function.addEntryBlock());
+    Operation *op = build(function.getArguments());
+    func::ReturnOp::create(b, op->getResults());
+    function.setType(b.getFunctionType(inputs, op->getResultTypes()));
+  }
+
+  /// A split loops over a table of moduli, so the kernel for the chain serves any part of it.
+  void addIntegerSplit(BasisAttr chain, unsigned bits) {
+    add(integersOf(bits), [&](ValueRange in) {
+      return SplitOp::create(b, planesOf(chain, Bound::powerOfTwo(bits - 1)), in[0], Value(),
+                             false);
+    });
+  }
+
+  void addMatmul(BasisAttr basis) {
+    Type operand = planesOf(basis, Bound(1));
+    add({operand, operand}, [&](ValueRange in) {
+      return MatmulOp::create(b, planesOf(basis, Bound(INT32_MAX)), in[0], in[1],
+                              b.getI64IntegerAttr(INT32_MAX));
+    });
+  }
+
+  /// The widest operands could overflow any byte basis, so each kernel assumes that the product is
+  /// within its own. That bound goes into its descriptor, for the planner to meet.
+  void addReconstruct(int64_t moduli, Type result) {
+    BasisAttr basis = getChain(moduli);
+    Bound widest = Bound::powerOfTwo(abi::kMaxSplitWords * kWordBits);
+    SmallVector<Type> inputs{planesOf(basis, Bound(INT32_MAX) * widest * widest)};
+    if (llvm::is_contained(floats, result))
+      inputs.append(2, b.getType<ScalesType>(ScalesType::kMaxBits));
+    add(inputs, [&](ValueRange in) {
+      Value assumed = AssumeOp::create(b, planesOf(basis, basis.getCapacity()), in[0]);
+      return ReconstructOp::create(b, result, assumed, in.drop_front());
+    });
+  }
+
+  ImplicitLocOpBuilder b;
+  std::array<Type, 2> floats;
+  int64_t count = 0;
+};
+
+} // namespace
+
+OwningOpRef<ModuleOp> buildPrototypes(MLIRContext &context) {
+  context.loadDialect<CrtDialect, func::FuncDialect>();
+  OwningOpRef<ModuleOp> module = ModuleOp::create(UnknownLoc::get(&context));
+  PrototypeBuilder builder(*module);
+  builder.addByteEnds();
+  builder.addWideEnds();
+  builder.addIntegerSupport();
+  builder.addFloatSupport();
+  return module;
+}
+
+} // namespace mlir::crt

@@ -1,0 +1,165 @@
+// The product for GPUs without wgmma: `cp.async` fills a ring, and each warp multiplies 64 rows by
+// 64 columns with `mma.sync`.
+
+#include "compiler/Gpu/Products.h"
+
+namespace mlir::crt {
+namespace {
+
+constexpr int64_t kCopyBytes = 16;
+/// A warp's fragments: 4 of 16 rows, by 2 of 8 columns for each byte of a quad.
+constexpr int64_t kRowFragments = 4;
+constexpr int64_t kWordFragments = 2;
+
+constexpr int64_t getPosition(int64_t rowFragment, int64_t wordFragment, int64_t byte) {
+  return ((rowFragment * kWordFragments + wordFragment) * 4 + byte) * 4;
+}
+
+class AmpereProduct {
+public:
+  AmpereProduct(Mapping &m, const Product &product)
+      : b(m.b), product(product), tiling(m.tiling), order(b, product, tiling), ring(tiling),
+        shared(getSharedMemory(b)), thread(readRegister<NVVM::ThreadIdXOp>(b)) {
+    Int warp = thread / kWarpThreads;
+    warpRow = warp % 2 * (16 * kRowFragments);
+    warpWord = warp / 2 % 2 * (8 * kWordFragments);
+    warpTile = warp / 4;
+  }
+
+  void emit() {
+    Int block = readRegister<NVVM::BlockIdXOp>(b);
+    b.when(block < order.size(), [&] { emitTile(order.locate(block, b.i32(0))); });
+  }
+
+private:
+  void emitTile(const Tile &tile) {
+    Int firstRow = tile.row * kGpuLayout.tileRows + warpRow.zext(64);
+    Int column = tile.column + warpTile.zext(64);
+    Fragments fragments;
+    for (int64_t i = 0; i < kRowFragments; ++i)
+      for (int64_t j = 0; j < kWordFragments; ++j)
+        fragments.add(firstRow + 16 * i, column * kGpuLayout.tileWords + warpWord.zext(64) + 8 * j,
+                      {getPosition(i, j, 0), getPosition(i, j, 1), getPosition(i, j, 2),
+                       getPosition(i, j, 3)});
+
+    Ints sums(getPosition(kRowFragments, 0, 0), b.i32(0));
+    for (auto [index, pass] : llvm::enumerate(product.getPasses())) {
+      if (index > 0)
+        fragments.shift(product, tile.index, sums);
+      for (Product::Term term : pass)
+        sums = emitMainLoop(tile, term, sums);
+    }
+    b.when((firstRow < product.rows) & (column * kGpuLayout.tileRows < product.columns),
+           [&] { fragments.finish(product, tile.index, sums); });
+  }
+
+  Ints emitMainLoop(const Tile &tile, Product::Term term, ArrayRef<Int> sums) {
+    SmallVector<Ptr> sources{order.getLhs(tile, term)};
+    for (int64_t i = 0; i < tiling.getColumns() / kGpuLayout.tileRows; ++i)
+      sources.push_back(order.getRhs(tile, term, i));
+    b.loop(b.i32(ring.stages - 1), [&](Int step) { startCopies(sources, step); });
+    Ints result = b.fold(b.i32(0), order.getSteps(), sums, [&](Int step, ArrayRef<Int> partial) {
+      NVVM::CpAsyncWaitGroupOp::create(b, ring.stages - 2);
+      // Past this barrier the step's tiles are whole, and every warp has left the step before.
+      NVVM::Barrier0Op::create(b);
+      startCopies(sources, step + (ring.stages - 1));
+      return multiply(getStage(step), Ints(partial));
+    });
+    NVVM::Barrier0Op::create(b);
+    return result;
+  }
+
+  Ptr getStage(Int step) const { return shared + step % ring.stages * ring.stageBytes; }
+
+  /// Commits a group even past the last step, so that the count of pending groups stays the same.
+  void startCopies(ArrayRef<Ptr> sources, Int step) {
+    b.when(step < order.getSteps(), [&] {
+      Ptr stage = getStage(step) + thread * kCopyBytes;
+      for (auto [index, source] : llvm::enumerate(sources)) {
+        Ptr from = source + (step.zext(64) * RingLayout::kTileBytes + thread.zext(64) * kCopyBytes);
+        for (int64_t offset = 0; offset < RingLayout::kTileBytes;
+             offset += tiling.getThreads() * kCopyBytes)
+          NVVM::CpAsyncOp::create(b, stage + (index * RingLayout::kTileBytes + offset),
+                                  from + offset, kCopyBytes, NVVM::LoadCacheModifierKind::CG,
+                                  /*cpSize=*/Value());
+      }
+    });
+    NVVM::CpAsyncCommitGroupOp::create(b);
+  }
+
+  Ints unpack(Value aggregate) {
+    return llvm::map_to_vector(llvm::seq<int64_t>(4), [&](int64_t i) {
+      return Int(b, LLVM::ExtractValueOp::create(b, aggregate, i));
+    });
+  }
+
+  Type getFourWords() const {
+    return LLVM::LLVMStructType::getLiteral(b.getContext(), SmallVector<Type>(4, b.getI32Type()));
+  }
+
+  /// Four matrices of 8 rows by 16 bytes, for which each lane names one row.
+  Ints loadMatrices(Ptr tile, Int row, Int chunk, int64_t rowOffset) {
+    Ptr address =
+        tile + kGpuLayout.offsetOf(row, chunk * 4, b.i32(0)) + rowOffset * kGpuLayout.tileColumns();
+    return unpack(NVVM::LdMatrixOp::create(
+        b, getFourWords(), address, /*num=*/4, NVVM::MMALayout::row,
+        NVVM::LdStMatrixShapeAttr::get(b.getContext(), 8, 8), NVVM::LdStMatrixEltType::B16));
+  }
+
+  Ints multiply(Ptr stage, Ints sums) {
+    Int lane = thread % kWarpThreads;
+    Ptr rhsTile = stage + (warpTile + 1) * RingLayout::kTileBytes;
+    for (int64_t chunk = 0; chunk < kGpuLayout.tileColumns() / kCopyBytes;
+         chunk += kMmaDepth / kCopyBytes) {
+      auto lhs = llvm::map_to_vector<4>(llvm::seq(kRowFragments), [&](int64_t i) {
+        return loadMatrices(stage, warpRow + lane % 16, chunk + lane / 16, 16 * i);
+      });
+      for (int64_t byte = 0; byte < 4; ++byte) {
+        Ints rhs = loadMatrices(rhsTile, warpWord + lane / 16 * 8 + lane % 8, chunk + lane / 8 % 2,
+                                byte * kGpuLayout.tileWords);
+        for (int64_t j = 0; j < kWordFragments; ++j)
+          for (int64_t i = 0; i < kRowFragments; ++i)
+            emitMma(lhs[i], ArrayRef(rhs).slice(2 * j, 2),
+                    MutableArrayRef(sums).slice(getPosition(i, j, byte), 4));
+      }
+    }
+    return sums;
+  }
+
+  void emitMma(ArrayRef<Int> lhs, ArrayRef<Int> rhs, MutableArrayRef<Int> sums) {
+    Value result = NVVM::MmaOp::create(
+        b, getFourWords(), unwrap(lhs), unwrap(rhs), unwrap(sums),
+        ArrayRef<int64_t>{16, 8, kMmaDepth}, std::nullopt, NVVM::MMAIntOverflow::wrapped,
+        std::array{NVVM::MMATypes::u8, NVVM::MMATypes::u8}, std::nullopt);
+    llvm::copy(unpack(result), sums.begin());
+  }
+
+  KernelBuilder &b;
+  const Product &product;
+  TilingAttr tiling;
+  TileOrder order;
+  RingLayout ring;
+  Ptr shared;
+  Int thread, warpRow, warpWord, warpTile;
+};
+
+} // namespace
+
+LogicalResult verifyAmpereTiling(TilingAttr tiling, EmitError error) {
+  if (tiling.getRows() != kGpuLayout.tileRows ||
+      !llvm::is_contained({128, 256}, tiling.getColumns()) ||
+      tiling.getThreads() != tiling.getColumns() || tiling.getCluster() != 1)
+    return error() << "a product takes 128 rows, 128 or 256 columns, a thread for each column and "
+                      "no cluster";
+  if (tiling.getStages() < 2 || RingLayout(tiling).getTileBytes() > kAmpereSharedBytes)
+    return error() << "the ring needs at least 2 stages and at most " << kAmpereSharedBytes
+                   << " bytes, and has " << RingLayout(tiling).getTileBytes();
+  return success();
+}
+
+void emitAmpereProduct(Mapping &m, const Product &product) {
+  m.descriptor.sharedBytes = RingLayout(m.tiling).getTileBytes();
+  AmpereProduct(m, product).emit();
+}
+
+} // namespace mlir::crt

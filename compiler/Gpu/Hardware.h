@@ -1,0 +1,52 @@
+// The facts about NVIDIA GPUs that kernels rest on.
+#ifndef CRTGEMM_COMPILER_GPU_HARDWARE_H
+#define CRTGEMM_COMPILER_GPU_HARDWARE_H
+
+#include "compiler/Builder/KernelBuilder.h"
+#include "compiler/Target.h"
+
+namespace mlir::crt {
+
+constexpr unsigned kGlobalSpace = 1;
+constexpr unsigned kSharedSpace = 3;
+constexpr unsigned kClusterSpace = 7;
+
+constexpr int64_t kWarpThreads = 32;
+constexpr int64_t kWarpgroupThreads = 4 * kWarpThreads;
+constexpr int64_t kMaxBlockThreads = 1024;
+/// The bytes of K that one tensor-core instruction takes.
+constexpr int64_t kMmaDepth = 32;
+/// The rows of the product that one warpgroup's `wgmma` gives.
+constexpr int64_t kWarpgroupRows = 64;
+
+constexpr int64_t kHopperSharedBytes = 227 * 1024;
+/// What a block gets on the consumer cards among those that sm_80 serves.
+constexpr int64_t kAmpereSharedBytes = 99 * 1024;
+
+/// The start of the block's dynamic shared memory, aligned as the 128-byte swizzle needs.
+Ptr getSharedMemory(KernelBuilder &b);
+
+template <typename Register>
+Int readRegister(KernelBuilder &b) {
+  return {b, Register::create(b, b.getI32Type())};
+}
+
+/// Where a ring keeps its tiles and its barriers in shared memory.
+struct RingLayout {
+  static constexpr int64_t kTileBytes = kGpuLayout.tileBytes();
+  static constexpr int64_t kBarrierBytes = 8;
+
+  explicit RingLayout(TilingAttr tiling)
+      : stages(tiling.getStages()),
+        stageBytes((tiling.getRows() + tiling.getColumns()) * kGpuLayout.tileColumns()) {}
+
+  int64_t getTileBytes() const { return stages * stageBytes; }
+  /// Each stage has a barrier for "full" and one for "empty".
+  int64_t getSharedBytes() const { return getTileBytes() + 2 * stages * kBarrierBytes; }
+
+  int64_t stages, stageBytes;
+};
+
+} // namespace mlir::crt
+
+#endif // CRTGEMM_COMPILER_GPU_HARDWARE_H

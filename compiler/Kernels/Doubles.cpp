@@ -1,0 +1,129 @@
+#include "compiler/Kernels/Doubles.h"
+
+#include <bit>
+
+namespace mlir::crt {
+namespace {
+
+constexpr int64_t kFractionBits = kPrecision - 1;
+constexpr int64_t kLowestNormalExponent = kLowestExponent + kFractionBits;
+constexpr double kInfinity = std::numeric_limits<double>::infinity();
+
+/// The same sum with the low part at most half a unit of the high one, over 2^`shift`.
+DoubleDouble normalize(DoubleDouble pair, Int &shift) {
+  Int isSwapped = abs(pair.high) < abs(pair.low);
+  Real large = select(isSwapped, pair.low, pair.high);
+  Real small = select(isSwapped, pair.high, pair.low);
+  // Only two huge parts can overflow, and they lose nothing by halving.
+  Int isHuge = abs(small) > 0x1p900;
+  Real factor = select(isHuge, large.like(0.5), large.like(1));
+  shift = isHuge.zext(32);
+  Real sum = large * factor + small * factor;
+  return {sum, small * factor - (sum - large * factor)};
+}
+
+} // namespace
+
+Dyadic decompose(Real value) {
+  Int bits = value.bits();
+  Int field = (bits >> kFractionBits).zext(32) & 0x7FF;
+  Int fraction = bits & ((int64_t{1} << kFractionBits) - 1);
+  Int leadingOne = minUnsigned(field, 1).zext(64) << kFractionBits;
+  return {bits < 0, fraction | leadingOne, max(field, 1) + (kLowestExponent - 1)};
+}
+
+Int isFinite(Real value) { return abs(value) < kInfinity; }
+
+DoubleDouble loadDoubleDouble(KernelBuilder &b, const MatrixRef &matrix, Ptr entry) {
+  Int high = b.load(entry, 64);
+  Int last = b.load(entry + (matrix.limbs - 1) * matrix.limbStride, 64);
+  return {high.asReal(), select(matrix.limbs == 2, last, 0).asReal()};
+}
+
+void storeDoubleDouble(KernelBuilder &b, DoubleDouble value, const MatrixRef &matrix, Ptr entry) {
+  b.store(value.high.bits(), entry);
+  b.storeIf(matrix.limbs == 2, value.low.bits(), entry + matrix.limbStride);
+}
+
+FloatEntry::FloatEntry(KernelBuilder &b, const MatrixRef &matrix, Ptr entry, abi::Element element) {
+  Real high = b.loadConstant(entry, 64).asReal();
+  special = ~isFinite(high);
+  if (element == abi::Element::Double) {
+    parts = {decompose(high)};
+    return;
+  }
+  Real low = b.loadConstant(entry + matrix.limbStride, 64).asReal();
+  special = special | ~isFinite(low);
+  Int shift;
+  DoubleDouble pair = normalize({high, low}, shift);
+  parts = {decompose(pair.high), decompose(pair.low)};
+  for (Dyadic &part : parts)
+    part.exponent = part.exponent + shift;
+}
+
+Dyadic FloatEntry::getTruncated() const {
+  Dyadic high = parts.front();
+  if (parts.size() == 2) {
+    Int isBelow = (parts[1].magnitude != 0) & (parts[1].isNegative != high.isNegative);
+    high.magnitude = high.magnitude - isBelow.zext(64);
+  }
+  return high;
+}
+
+Int FloatEntry::getLowestBit() const {
+  Int magnitude = parts.back().magnitude;
+  Int exponent = parts.back().exponent;
+  if (parts.size() == 2) {
+    exponent = select(magnitude != 0, exponent, parts[0].exponent);
+    magnitude = select(magnitude != 0, magnitude, parts[0].magnitude);
+  }
+  return exponent + countTrailingZeros(magnitude).zext(32);
+}
+
+Int FloatEntry::quantizeLimb(Int scale, Int index, Int &carry) const {
+  Ints limbs = llvm::map_to_vector(parts, [&](const Dyadic &part) {
+    Int shift = part.exponent - scale;
+    Int dropped = clamp(-shift, 0, 62).zext(64);
+    // If the high part loses bits, the low part rounds to zero and only breaks a tie.
+    Int tieGoesUp = part.magnitude >> dropped & 1;
+    if (&part != &parts.back())
+      tieGoesUp = select(parts[1].magnitude != 0, (parts[1].isNegative == part.isNegative).zext(64),
+                         tieGoesUp);
+    Int magnitude =
+        (part.magnitude + (((dropped.like(1) << dropped) - 1 + tieGoesUp) >> 1)) >> dropped;
+    return shiftEitherWay(select(part.isNegative, -magnitude, magnitude),
+                          max(shift, 0) - index.zext(32) * kLimbBits);
+  });
+  if (limbs.size() == 1)
+    return limbs.front();
+  Int partial = limbs[0] + limbs[1];
+  Int sum = partial + carry;
+  carry = (lessUnsigned(partial, limbs[0]) | lessUnsigned(sum, partial)).zext(64);
+  return sum;
+}
+
+Int shiftEitherWay(Int value, Int shift) {
+  Int lowered = shiftRightSigned(value, clamp(-shift, 0, 63).zext(64));
+  return select(shift < 64, lowered << clamp(shift, 0, 63).zext(64), 0);
+}
+
+Rounded roundToDouble(Int isNegative, Int top, Int exponent) {
+  // Two spare bits on top leave room to shift a value that underflows out altogether.
+  Int value = top >> 2 | ((top & 3) != 0).zext(64);
+  Int lostBits = clamp(kLowestNormalExponent - exponent, 0, kPrecision + 1);
+  Int shift = (lostBits + (62 - kPrecision)).zext(64);
+  Int truncated = value >> shift;
+  Int rounded = (value + (value.like(1) << (shift - 1)) - 1 + (truncated & 1)) >> shift;
+  // The leading one adds 1 to the exponent field, and so does a carry out of the fraction.
+  Int field = clamp(exponent, kLowestNormalExponent, kHighestExponent + 1) - kLowestNormalExponent;
+  Int bits =
+      minUnsigned((field.zext(64) << kFractionBits) + rounded, std::bit_cast<int64_t>(kInfinity));
+  return {select(top != 0, bits | isNegative.zext(64) << 63, 0), rounded != truncated,
+          (top != 0) & (lostBits == 0)};
+}
+
+Int cleanLowPart(Int lowBits, Int highBits) {
+  return select(isFinite(highBits.asReal()) & ((lowBits << 1) != 0), lowBits, 0);
+}
+
+} // namespace mlir::crt

@@ -1,0 +1,69 @@
+// Doubles taken apart into integers, and put together from them.
+#ifndef CRTGEMM_COMPILER_KERNELS_DOUBLES_H
+#define CRTGEMM_COMPILER_KERNELS_DOUBLES_H
+
+#include "compiler/Kernels/Operands.h"
+
+namespace mlir::crt {
+
+constexpr int64_t kPrecision = std::numeric_limits<double>::digits;
+/// The exponents of the lowest and the highest bit that a double can have.
+constexpr int64_t kLowestExponent = std::numeric_limits<double>::min_exponent - kPrecision;
+constexpr int64_t kHighestExponent = std::numeric_limits<double>::max_exponent - 1;
+
+/// +-magnitude 2^exponent, with a 64-bit magnitude and a 32-bit exponent.
+struct Dyadic {
+  Int isNegative, magnitude, exponent;
+};
+
+/// A NaN or an infinity gives some finite value.
+Dyadic decompose(Real value);
+Int isFinite(Real value);
+
+struct DoubleDouble {
+  Real high, low;
+};
+
+/// An entry of either floating-point type, as its limb count says at run time.
+DoubleDouble loadDoubleDouble(KernelBuilder &b, const MatrixRef &matrix, Ptr entry);
+void storeDoubleDouble(KernelBuilder &b, DoubleDouble value, const MatrixRef &matrix, Ptr entry);
+
+/// An entry as one part, or as two of which the second is at most half a unit of the first.
+class FloatEntry {
+public:
+  FloatEntry(KernelBuilder &b, const MatrixRef &matrix, Ptr entry, abi::Element element);
+
+  Int isSpecial() const { return special; }
+  Int isZero() const { return parts.front().magnitude == 0; }
+  /// The magnitude, rounded down to a whole number of the first part's units.
+  Dyadic getTruncated() const;
+  /// The exponent of the lowest set bit, unless the entry is zero.
+  Int getLowestBit() const;
+  /// Limb `index` of the entry over 2^scale, rounded to the nearest integer, ties to even.
+  /// Limbs are taken in order; `carry` starts as 0 and passes between them.
+  Int quantizeLimb(Int scale, Int index, Int &carry) const;
+
+private:
+  SmallVector<Dyadic, 2> parts;
+  Int special;
+};
+
+/// A signed `value` times 2^shift, rounded down, modulo 2^64, for any 32-bit shift.
+Int shiftEitherWay(Int value, Int shift);
+
+struct Rounded {
+  Int bits;
+  Int isAwayFromZero;
+  /// All 53 bits were kept: the value is neither zero nor subnormal.
+  Int isFullPrecision;
+};
+
+/// Rounds to nearest, ties to even. `top` is zero or has its top bit set, that bit is worth
+/// 2^exponent, and its lowest bit is set if any lower one of the value is.
+Rounded roundToDouble(Int isNegative, Int top, Int exponent);
+/// The low part of a double-double: +0 where it is zero or the high part is not finite.
+Int cleanLowPart(Int lowBits, Int highBits);
+
+} // namespace mlir::crt
+
+#endif // CRTGEMM_COMPILER_KERNELS_DOUBLES_H

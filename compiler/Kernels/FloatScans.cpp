@@ -1,0 +1,121 @@
+// From floating-point entries to a scale for each line. Every step is exact or a fixed sequence of
+// IEEE operations, so the scales do not depend on the target, the tiling or the order of threads.
+
+#include "compiler/Kernels/Doubles.h"
+#include "compiler/Kernels/Kernels.h"
+
+namespace mlir::crt {
+namespace {
+
+using abi::Line;
+using vector::CombiningKind;
+
+/// What a scanned line says of itself.
+struct LineFacts {
+  LineFacts(const Record<abi::LinesArguments> &arguments, Int index) {
+    Record<Line> line(arguments.builder(), arguments.pointer(&abi::LinesArguments::lines), index);
+    length = arguments[&abi::LinesArguments::length];
+    isSpecial = line.flag(&Line::isSpecial);
+    isOrdinary = line.flag(&Line::top) & ~isSpecial;
+    top = line[&Line::top].zext(64) - abi::kExponentBias;
+    low = abi::kExponentBias - line[&Line::negatedLow].zext(64);
+    sum = line[&Line::sum];
+    squares = line[&Line::squares];
+    unit = top - abi::kMagnitudeBits;
+    // Each magnitude is below its rounded-down value plus one.
+    normUnitBits = (bitLength(squares + 2 * sum + length) + 1) / 2;
+  }
+
+  /// The line's 2-norm is below 2 to this power.
+  Int getNormExponent() const { return unit + normUnitBits; }
+
+  Int length, isSpecial, isOrdinary;
+  Int top, low, unit;
+  Int sum, squares, normUnitBits;
+};
+
+} // namespace
+
+void emitScanExponents(Mapping &m, const Record<abi::ScanArguments> &arguments) {
+  KernelBuilder &b = m.b;
+  MatrixRef source(arguments[&abi::ScanArguments::source]);
+  m.forEachRun(source, [&](const Run &run) {
+    Ints seen = m.foldRun(
+        source, run, {b.i32(0), b.i32(0), b.i32(0)}, [&](Ptr entries, Int, ArrayRef<Int> before) {
+          FloatEntry entry(b, source, entries, m.descriptor.element);
+          Dyadic value = entry.getTruncated();
+          Int top = value.exponent + bitLength(value.magnitude).zext(32) + abi::kExponentBias;
+          return Ints{
+              max(before[0], select(entry.isZero(), 0, top)),
+              max(before[1], select(entry.isZero(), 0, abi::kExponentBias - entry.getLowestBit())),
+              before[2] | entry.isSpecial().zext(32)};
+        });
+    Record<Line> line(b, arguments.pointer(&abi::ScanArguments::lines), run.row);
+    for (auto [field, lanes] :
+         llvm::zip_equal(std::array{&Line::top, &Line::negatedLow, &Line::isSpecial}, seen))
+      b.atomicMax(line.addressOf(field), reduceLanes(CombiningKind::MAXSI, lanes));
+  });
+}
+
+void emitScanMagnitudes(Mapping &m, const Record<abi::ScanArguments> &arguments) {
+  KernelBuilder &b = m.b;
+  MatrixRef source(arguments[&abi::ScanArguments::source]);
+  m.forEachRun(source, [&](const Run &run) {
+    Record<Line> line(b, arguments.pointer(&abi::ScanArguments::lines), run.row);
+    Int unit = line[&Line::top] - (abi::kExponentBias + abi::kMagnitudeBits);
+    Ints seen = m.foldRun(
+        source, run, {b.i64(0), b.i64(0)}, [&](Ptr entries, Int isInside, ArrayRef<Int> before) {
+          Dyadic value = FloatEntry(b, source, entries, m.descriptor.element).getTruncated();
+          Int units =
+              select(isInside, shiftEitherWay(value.magnitude, value.exponent - unit).zext(32), 0);
+          return Ints{before[0] + units.zext(64), before[1] + (units * units).zext(64)};
+        });
+    for (auto [field, lanes] : llvm::zip_equal(std::array{&Line::sum, &Line::squares}, seen))
+      b.atomic(LLVM::AtomicBinOp::add, line.addressOf(field),
+               reduceLanes(CombiningKind::ADD, lanes));
+  });
+}
+
+void emitSummarize(Mapping &m, const Record<abi::LinesArguments> &arguments) {
+  using abi::FloatSummary;
+  KernelBuilder &b = m.b;
+  Record<FloatSummary> summary(b, arguments.pointer(&abi::LinesArguments::result));
+  m.forEachEntry(b.i64(1), arguments[&abi::LinesArguments::count], [&](Int, Int index) {
+    LineFacts line(arguments, index);
+    b.atomicMax(summary.addressOf(&FloatSummary::hasSpecial), line.isSpecial.zext(64));
+    b.when(line.isOrdinary, [&] {
+      b.atomicMax(summary.addressOf(&FloatSummary::top), line.top + abi::kExponentBias);
+      b.atomicMax(summary.addressOf(&FloatSummary::span), line.top - line.low);
+      b.atomicMax(summary.addressOf(&FloatSummary::wholeBits), line.getNormExponent() - line.low);
+
+      // Positive doubles are ordered as their bits.
+      Real mean = line.sum.toReal() / line.length.toReal();
+      Real spread = select(line.sum < line.length * abi::kLeastMeanMagnitude,
+                           b.real(std::numeric_limits<double>::infinity()),
+                           line.squares.toReal() / line.sum.toReal() / mean);
+      b.atomicMax(summary.addressOf(&FloatSummary::spread), spread.bits());
+      b.atomicMax(summary.addressOf(&FloatSummary::coarseness),
+                  ((b.i64(1) << line.normUnitBits).toReal() / mean).bits());
+    });
+  });
+}
+
+void emitChooseScales(Mapping &m, const Record<abi::LinesArguments> &arguments) {
+  using Arguments = abi::LinesArguments;
+  m.forEachEntry(m.b.i64(1), arguments[&Arguments::count], [&](Int, Int index) {
+    LineFacts line(arguments, index);
+    Int limit = select(arguments.flag(&Arguments::isWindow), line.top, line.getNormExponent());
+    Int exponent = max(line.low, limit - arguments[&Arguments::bits]);
+    Int sumBits =
+        max(line.unit + bitLength(line.sum + line.length) - exponent, bitLength(line.length) + 1) +
+        1;
+
+    Record<abi::Scale> scale(m.b, arguments.pointer(&Arguments::result), index);
+    scale.store(&abi::Scale::exponent, select(line.isOrdinary, exponent, 0));
+    scale.store(&abi::Scale::sumBits, select(line.isOrdinary, sumBits, -abi::kExponentBias));
+    scale.store(&abi::Scale::isInexact, line.isOrdinary & (exponent > line.low));
+    scale.store(&abi::Scale::isSpecial, line.isSpecial);
+  });
+}
+
+} // namespace mlir::crt

@@ -1,0 +1,48 @@
+// The body of each kernel. The dialect describes what each computes, and the ABI what it takes.
+#ifndef CRTGEMM_COMPILER_KERNELS_KERNELS_H
+#define CRTGEMM_COMPILER_KERNELS_KERNELS_H
+
+#include "compiler/Kernels/Mapping.h"
+
+namespace mlir::crt {
+
+// Split.cpp and Reconstruct.cpp: the two ends in a byte basis.
+void emitSplit(Mapping &m, const Record<abi::SplitArguments> &arguments);
+void emitReconstruct(Mapping &m, const Record<abi::ReconstructArguments> &arguments,
+                     BasisAttr basis);
+void emitReadResidues(Mapping &m, const Record<abi::ReconstructArguments> &arguments);
+
+// Products.cpp: what runs on the tensor cores.
+void emitMatmul(Mapping &m, const Record<abi::MatmulArguments> &arguments);
+void emitReduceBytes(Mapping &m, const Record<abi::MatmulArguments> &arguments);
+void emitWeighResidues(Mapping &m, const Record<abi::MatmulArguments> &arguments);
+
+// WideEnds.cpp
+void emitGatherBytes(Mapping &m, const Record<abi::GatherBytesArguments> &arguments);
+void emitGatherResidues(Mapping &m, const Record<abi::GatherResiduesArguments> &arguments);
+void emitCarry(Mapping &m, const Record<abi::CarryArguments> &arguments);
+
+// IntegerScans.cpp
+void emitScan(Mapping &m, const Record<abi::ScanArguments> &arguments);
+void emitCheckWidth(Mapping &m, const Record<abi::CheckWidthArguments> &arguments);
+
+// Entrywise.cpp and Remainder.cpp
+void emitAdd(Mapping &m, const Record<abi::AddArguments> &arguments);
+void emitMirror(Mapping &m, const Record<abi::MirrorArguments> &arguments);
+void emitQuantize(Mapping &m, const Record<abi::QuantizeArguments> &arguments);
+void emitRemainder(Mapping &m, const Record<abi::RemainderArguments> &arguments);
+
+// FloatScans.cpp
+void emitScanExponents(Mapping &m, const Record<abi::ScanArguments> &arguments);
+void emitScanMagnitudes(Mapping &m, const Record<abi::ScanArguments> &arguments);
+void emitSummarize(Mapping &m, const Record<abi::LinesArguments> &arguments);
+void emitChooseScales(Mapping &m, const Record<abi::LinesArguments> &arguments);
+
+// ExactSums.cpp
+void emitRound(Mapping &m, const Record<abi::RoundArguments> &arguments);
+void emitSumEntries(Mapping &m, const Record<abi::DirectSumArguments> &arguments);
+void emitSumSpecials(Mapping &m, const Record<abi::DirectSumArguments> &arguments);
+
+} // namespace mlir::crt
+
+#endif // CRTGEMM_COMPILER_KERNELS_KERNELS_H

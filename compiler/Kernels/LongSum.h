@@ -1,0 +1,35 @@
+#ifndef CRTGEMM_COMPILER_KERNELS_LONGSUM_H
+#define CRTGEMM_COMPILER_KERNELS_LONGSUM_H
+
+#include "compiler/Kernels/Doubles.h"
+
+namespace mlir::crt {
+
+/// An exact sum, in one thread's memory, over the whole range of products of two doubles.
+///
+/// Its 32-bit digits have 64 bits of room each, so adding never carries. Only the digits between
+/// the lowest and the highest one touched are ever cleared or read.
+class LongSum {
+public:
+  explicit LongSum(KernelBuilder &b);
+
+  void clear();
+  void add(const Dyadic &term);
+  void addProduct(DoubleDouble lhs, DoubleDouble rhs, Int negates);
+  /// Adds +-2^exponent times an entry of a signed matrix.
+  void addInteger(const MatrixRef &matrix, Ptr entry, Int exponent, Int negates);
+  /// Rounds to a double or, if `isPair`, to a double-double. This uses the sum up.
+  DoubleDouble round(Int isPair);
+
+private:
+  Ptr digit(Int index) const { return digits + index.zext(64) * sizeof(int64_t); }
+  void cover(Int from, Int to);
+  Int roundOnce();
+
+  KernelBuilder &b;
+  Ptr digits, first, end;
+};
+
+} // namespace mlir::crt
+
+#endif // CRTGEMM_COMPILER_KERNELS_LONGSUM_H

@@ -1,0 +1,139 @@
+#include "compiler/Kernels/MapKernels.h"
+
+#include "compiler/Kernels/Descriptor.h"
+#include "compiler/Kernels/Kernels.h"
+
+namespace mlir::crt {
+namespace {
+
+class KernelEmitter {
+public:
+  KernelEmitter(Mapping &m, Operation *op, StringRef name) : m(m), op(op), name(name) {}
+
+  LogicalResult emit() {
+    using enum abi::Kind;
+    switch (m.descriptor.kind) {
+    case Split:
+      return emit(Pattern::Quads, emitSplit);
+    case Matmul:
+      return emit(Pattern::Product, emitMatmul);
+    case Reconstruct:
+      return emit(Pattern::Quads, emitReconstruct,
+                  cast<ReconstructOp>(op).getInput().getType().getBasis());
+    case ReadResidues:
+      return emit(Pattern::Quads, emitReadResidues);
+    case GatherBytes:
+      return emit(Pattern::Quads, emitGatherBytes);
+    case ReduceBytes:
+      return emit(Pattern::Product, emitReduceBytes);
+    case GatherResidues:
+      return emit(Pattern::Quads, emitGatherResidues);
+    case WeighResidues:
+      return emit(Pattern::Product, emitWeighResidues);
+    case Carry:
+      return emit(Pattern::Entries, emitCarry);
+    case Scan:
+      return emit(Pattern::Runs, emitScan);
+    case CheckWidth:
+      return emit(Pattern::Runs, emitCheckWidth);
+    case Add:
+      return emit(Pattern::Entries, emitAdd);
+    case Remainder:
+      return emit(Pattern::Entries, emitRemainder);
+    case Mirror:
+      return emit(Pattern::Entries, emitMirror);
+    case ScanExponents:
+      return emit(Pattern::Runs, emitScanExponents);
+    case ScanMagnitudes:
+      return emit(Pattern::Runs, emitScanMagnitudes);
+    case Summarize:
+      return emit(Pattern::Entries, emitSummarize);
+    case ChooseScales:
+      return emit(Pattern::Entries, emitChooseScales);
+    case Quantize:
+      return emit(Pattern::Entries, emitQuantize);
+    case Round:
+      return emit(Pattern::Entries, emitRound);
+    case SumEntries:
+      return emit(Pattern::Entries, emitSumEntries);
+    case SumSpecials:
+      return emit(Pattern::Entries, emitSumSpecials);
+    }
+    llvm_unreachable("every kind of kernel has a body");
+  }
+
+private:
+  template <typename Arguments, typename... Extra>
+  LogicalResult emit(Pattern pattern, void (*body)(Mapping &, const Record<Arguments> &, Extra...),
+                     Extra... extra) {
+    auto error = [&] {
+      return op->emitOpError() << "cannot take " << m.tiling << " on " << m.target.name << ": ";
+    };
+    if (failed(m.verifyTiling(pattern, error)))
+      return failure();
+    body(m, Record<Arguments>(m.b, m.begin(name, sizeof(Arguments))), extra...);
+    return success();
+  }
+
+  Mapping &m;
+  Operation *op;
+  StringRef name;
+};
+
+LogicalResult verifyFitsKernel(Operation *op, const abi::Kernel &kernel) {
+  if (isa<SplitOp, ReconstructOp>(op)) {
+    Value planes = isa<SplitOp>(op) ? op->getResult(0) : op->getOperand(0);
+    if (cast<PlanesType>(planes.getType()).getBasis().isWide())
+      return op->emitOpError() << "has a wide basis; run --crt-decompose-wide first";
+  }
+  if (isa<SplitOp>(op) && kernel.bytes > abi::kMaxSplitWords * kWordBytes)
+    return op->emitOpError() << "splits " << 8 * kernel.bytes
+                             << " bits, but byte moduli take at most "
+                             << abi::kMaxSplitWords * kWordBits << "; use a wide basis or digits";
+  if (isa<ReduceBytesOp, WeighResiduesOp>(op)) {
+    int64_t bytes = cast<ShapedType>(op->getOperand(0).getType()).getDimSize(2);
+    if (bytes > abi::kMaxWideDepth)
+      return op->emitOpError() << "takes " << bytes << " bytes for each entry, but the limit is "
+                               << abi::kMaxWideDepth << "; cut the operands into digits";
+  }
+  return success();
+}
+
+LogicalResult mapKernel(ModuleOp module, func::FuncOp function, unsigned globalSpace,
+                        MappingFactory makeMapping) {
+  if (function.empty() || !llvm::hasNItems(function.front(), 2) ||
+      !function.front().front().hasTrait<Kernel>())
+    return function.emitOpError() << "is no outlined kernel: it must hold one kernel op";
+  Operation *op = &function.front().front();
+  auto tiling = op->getAttrOfType<TilingAttr>(TilingAttr::kKey);
+  if (!tiling)
+    return op->emitOpError() << "has no tiling; run --crt-choose-tilings first";
+  abi::Kernel descriptor = describeKernel(op);
+  descriptor.taskRows = tiling.getRows();
+  descriptor.taskColumns = tiling.getColumns();
+
+  KernelBuilder b(op->getLoc(), globalSpace);
+  // The body takes the function's name, and tables may enter the module's symbols meanwhile.
+  std::string name = function.getName().str();
+  OwningOpRef<func::FuncOp> detached = function;
+  b.setInsertionPointAfter(function);
+  function->remove();
+  if (failed(verifyFitsKernel(op, descriptor)) ||
+      failed(KernelEmitter(*makeMapping(b, tiling, descriptor), op, name).emit()))
+    return failure();
+  module->setAttr(kDescriptorKey, encodeDescriptor(b.getContext(), descriptor));
+  return success();
+}
+
+} // namespace
+
+LogicalResult mapKernels(ModuleOp program, unsigned globalSpace, MappingFactory makeMapping) {
+  bool hasFailed = false;
+  for (auto module : program.getOps<ModuleOp>())
+    if (module->hasAttr(kKernelKey))
+      for (auto function : llvm::to_vector(module.getOps<func::FuncOp>()))
+        hasFailed |= failed(mapKernel(module, function, globalSpace, makeMapping));
+  return failure(hasFailed);
+}
+
+} // namespace mlir::crt

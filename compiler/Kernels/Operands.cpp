@@ -1,0 +1,68 @@
+#include "compiler/Kernels/Operands.h"
+
+namespace mlir::crt {
+
+MatrixRef::MatrixRef(const Record<abi::Matrix> &record)
+    : data(record.pointer(&abi::Matrix::data)), rows(record[&abi::Matrix::rows]),
+      columns(record[&abi::Matrix::columns]), limbs(record[&abi::Matrix::limbs]),
+      rowStride(record[&abi::Matrix::rowStride]), columnStride(record[&abi::Matrix::columnStride]),
+      limbStride(record[&abi::Matrix::limbStride]), limbBytes(record[&abi::Matrix::limbBytes]),
+      isSigned(record.flag(&abi::Matrix::isSigned)), b(&record.builder()) {}
+
+Ptr MatrixRef::entry(Int row, Int column) const {
+  return data + (row * rowStride + column * columnStride);
+}
+
+Ptr MatrixRef::clampedEntry(Int row, Int column) const {
+  // Dimensions are below 2^31, and 32-bit lanes clamp in half the instructions.
+  auto clampBelow = [](Int index, Int end) {
+    return minUnsigned(index.zext(32), end.zext(32) - 1).zext(64);
+  };
+  return entry(clampBelow(row, rows), clampBelow(column, columns));
+}
+
+Int MatrixRef::isColumnMajor() const {
+  return max(rowStride, -rowStride) < max(columnStride, -columnStride);
+}
+
+Int MatrixRef::switchOnWidth(function_ref<Int(unsigned)> body, unsigned widest) const {
+  if (widest == 8)
+    return body(widest);
+  return b->choose(
+      limbBytes == widest / 8, [&] { return Ints{body(widest)}; },
+      [&] { return Ints{switchOnWidth(body, widest / 2)}; })[0];
+}
+
+Int MatrixRef::extend(Int limb) const {
+  return select(isSigned, limb.sext(kLimbBits), limb.zext(kLimbBits));
+}
+
+Int MatrixRef::loadLimb(Ptr entry, Int index) const {
+  Ptr address = entry + index * limbStride;
+  return switchOnWidth([&](unsigned width) { return extend(b->load(address, width)); });
+}
+
+Int MatrixRef::storeLimb(Int value, Ptr entry, Int index) const {
+  Ptr address = entry + index * limbStride;
+  return switchOnWidth([&](unsigned width) {
+    b->store(value.zext(width), address);
+    return extend(value.zext(width));
+  });
+}
+
+Int MatrixRef::fillAbove(Int topLimb) const { return select(isSigned, signFill(topLimb), 0); }
+
+Ptr MatrixRef::wordOf(Ptr entry, Int index) const {
+  return entry + (index / 2 * limbStride + index % 2 * kWordBytes);
+}
+
+PlanesRef::PlanesRef(const Record<abi::Planes> &record, const abi::PlaneLayout &layout)
+    : layout(layout), data(record.pointer(&abi::Planes::data)),
+      planeStride(record[&abi::Planes::planeStride]),
+      tilesPerRow(record[&abi::Planes::tilesPerRow]) {}
+
+Ptr PlanesRef::tile(Int plane, Int tileRow, Int tileColumn) const {
+  return data + (plane * planeStride + (tileRow * tilesPerRow + tileColumn) * layout.tileBytes());
+}
+
+} // namespace mlir::crt

@@ -1,0 +1,59 @@
+// A kernel's view of the matrices and planes among its arguments.
+#ifndef CRTGEMM_COMPILER_KERNELS_OPERANDS_H
+#define CRTGEMM_COMPILER_KERNELS_OPERANDS_H
+
+#include "compiler/Abi.h"
+#include "compiler/Builder/Record.h"
+
+namespace mlir::crt {
+
+constexpr int64_t kLimbBytes = kLimbBits / 8;
+constexpr int64_t kWordBytes = kWordBits / 8;
+
+class MatrixRef {
+public:
+  explicit MatrixRef(const Record<abi::Matrix> &record);
+
+  Ptr entry(Int row, Int column) const;
+  /// The nearest entry inside the matrix, so that edges need no masked loads.
+  Ptr clampedEntry(Int row, Int column) const;
+  Int isColumnMajor() const;
+
+  /// Limb `index` of an entry that has it. A narrow limb is extended to 64 bits.
+  Int loadLimb(Ptr entry, Int index) const;
+  /// Stores as much of `value` as a limb holds, and returns what loading it would give.
+  Int storeLimb(Int value, Ptr entry, Int index) const;
+  /// The limb that continues an entry above `topLimb`.
+  Int fillAbove(Int topLimb) const;
+  /// Where 32-bit word `index` of an entry with 8-byte limbs is.
+  Ptr wordOf(Ptr entry, Int index) const;
+
+  Ptr data;
+  Int rows, columns, limbs;
+  Int rowStride, columnStride, limbStride;
+  Int limbBytes, isSigned;
+
+private:
+  /// Runs `body` for the width that a limb turns out to have.
+  Int switchOnWidth(function_ref<Int(unsigned width)> body, unsigned widest = kLimbBits) const;
+  Int extend(Int limb) const;
+
+  KernelBuilder *b;
+};
+
+class PlanesRef {
+public:
+  PlanesRef(const Record<abi::Planes> &record, const abi::PlaneLayout &layout);
+
+  /// Where a quad is in the first plane.
+  Ptr quad(Int row, Int word) const { return data + layout.offsetOf(row, word, tilesPerRow); }
+  Ptr tile(Int plane, Int tileRow, Int tileColumn) const;
+
+  abi::PlaneLayout layout;
+  Ptr data;
+  Int planeStride, tilesPerRow;
+};
+
+} // namespace mlir::crt
+
+#endif // CRTGEMM_COMPILER_KERNELS_OPERANDS_H

@@ -1,0 +1,117 @@
+#include "compiler/Kernels/Doubles.h"
+#include "compiler/Kernels/Kernels.h"
+
+namespace mlir::crt {
+namespace {
+
+using Arguments = abi::SplitArguments;
+
+/// The low `bytes` of an integer entry.
+Ints loadInteger(KernelBuilder &b, const MatrixRef &source, Ptr entry, int64_t bytes) {
+  Ints words;
+  for (int64_t limb = 0; limb * kLimbBytes < bytes; ++limb) {
+    int64_t width = std::min<int64_t>(kLimbBits, 8 * (bytes - limb * kLimbBytes));
+    Int value = b.loadConstant(entry + limb * source.limbStride, width);
+    words.push_back(value.zext(kWordBits));
+    if (width > kWordBits)
+      words.push_back((value >> kWordBits).zext(kWordBits));
+  }
+  return words;
+}
+
+Ints loadQuantized(KernelBuilder &b, const FloatEntry &entry, Int scale, int64_t bytes) {
+  Ints words;
+  Int carry = b.i64(0);
+  for (int64_t index = 0; index * kLimbBytes < bytes; ++index) {
+    Int limb = entry.quantizeLimb(scale, b.i32(index), carry);
+    words.append({limb.zext(kWordBits), (limb >> kWordBits).zext(kWordBits)});
+  }
+  words.truncate(bytes / kWordBytes);
+  return words;
+}
+
+/// The words of a quad's four entries, with `signBit` flipped so that every byte is unsigned.
+/// Entries past the last column are zeros, which makes the padding of K harmless.
+std::array<Ints, 4> loadQuad(Mapping &m, const Record<Arguments> &arguments,
+                             const MatrixRef &source, const Quad &quad, Int signBit) {
+  const abi::Kernel &kernel = m.descriptor;
+  std::array<Ints, 4> entries;
+  for (auto [byte, words] : llvm::enumerate(entries)) {
+    Int column = m.columnOf(quad, byte);
+    Ptr entry = source.clampedEntry(quad.row, column);
+    if (kernel.element == abi::Element::Integer) {
+      words = loadInteger(m.b, source, entry, kernel.bytes);
+    } else {
+      Record<abi::Scale> scale(m.b, arguments.pointer(&Arguments::scales),
+                               min(quad.row, source.rows - 1));
+      Int exponent = scale[&abi::Scale::exponent].sext(32);
+      words = loadQuantized(m.b, FloatEntry(m.b, source, entry, kernel.element), exponent,
+                            kernel.bytes);
+    }
+    for (Int &word : words)
+      word = select(column < source.columns, word, 0);
+    words.back() = words.back() ^ signBit;
+  }
+  return entries;
+}
+
+/// What takes an entry's words to its residue.
+struct Splitter {
+  Splitter(const Record<abi::Modulus> &modulus, int64_t wordCount, Int signBit) {
+    // Whole vectors, since a GPU loads four words as cheaply as one.
+    auto loadFour = [&](Ptr address) {
+      return modulus.builder().loadConstant(address, kWordBits, 4, alignof(abi::Modulus));
+    };
+    Int header = loadFour(modulus.addressOf(&abi::Modulus::value));
+    divisor = {header.lane(offsetof(abi::Modulus, value) / kWordBytes),
+               header.lane(offsetof(abi::Modulus, reciprocal) / kWordBytes)};
+    for (int64_t first = 0; first < wordCount; first += 4) {
+      Int four = loadFour(modulus.addressOf(&abi::Modulus::weights) + first * kWordBytes);
+      for (int64_t word = first; word < std::min(wordCount, first + 4); ++word)
+        weights.push_back(four.lane(word - first));
+    }
+    // Flipping the sign bit added its weight to every entry.
+    bias = header.lane(offsetof(abi::Modulus, bias) / kWordBytes) -
+           dot4(signBit, weights.back(), signBit.like(0));
+  }
+
+  Int residueOf(ArrayRef<Int> words) const {
+    Int sum = bias;
+    for (auto [word, weight] : llvm::zip_equal(words, weights))
+      sum = dot4(word, weight, sum);
+    // At most 32 bytes times weights within 128 of zero: under 2^22 with the bias.
+    return divisor.reduceSmall(sum);
+  }
+
+  Int residuesOf(const std::array<Ints, 4> &entries) const {
+    return packBytes({residueOf(entries[0]), residueOf(entries[1]), residueOf(entries[2]),
+                      residueOf(entries[3])});
+  }
+
+  Divisor divisor;
+  Int bias;
+  Ints weights;
+};
+
+} // namespace
+
+void emitSplit(Mapping &m, const Record<Arguments> &arguments) {
+  KernelBuilder &b = m.b;
+  MatrixRef source(arguments[&Arguments::source]);
+  PlanesRef planes = m.planes(arguments[&Arguments::planes]);
+  Ptr moduli = arguments.pointer(&Arguments::moduli);
+  Int signBit = source.isSigned.zext(kWordBits) << (8 * m.descriptor.bytes - 1) % kWordBits;
+
+  m.forEachQuads(source.rows, source.columns, source.isColumnMajor(), [&](ArrayRef<Quad> quads) {
+    auto entries = llvm::map_to_vector<4>(
+        quads, [&](const Quad &quad) { return loadQuad(m, arguments, source, quad, signBit); });
+    b.loop(arguments[&Arguments::modulusCount].zext(32), [&](Int index) {
+      Splitter splitter({b, moduli, index.zext(64)}, entries[0][0].size(), signBit);
+      for (auto [quad, words] : llvm::zip_equal(quads, entries))
+        b.store(splitter.residuesOf(words),
+                planes.quad(quad.firstRow, quad.firstWord) + index.zext(64) * planes.planeStride);
+    });
+  });
+}
+
+} // namespace mlir::crt

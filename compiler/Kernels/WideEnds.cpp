@@ -1,0 +1,115 @@
+// What comes before and after the products that split and reconstruct in a wide basis.
+
+#include "compiler/Kernels/Kernels.h"
+
+namespace mlir::crt {
+namespace {
+
+struct Position {
+  Int row, column;
+};
+
+/// Where entry `index` of a batch is in the matrix. The entries are numbered so that a product
+/// with one column for each packs them into quads just as their plane does.
+Position locate(const abi::PlaneLayout &layout, const Record<abi::Batch> &batch, Int index) {
+  Int offset = batch[&abi::Batch::first] + index;
+  Int tile = (offset / layout.tileBytes()).zext(32);
+  Int tilesPerRow = batch[&abi::Batch::tilesPerRow].zext(32);
+  Int rowInTile = offset / layout.tileColumns() % layout.tileRows;
+  // The swizzle is its own inverse.
+  Int word = layout.offsetOf(rowInTile, offset % layout.tileWords, index.like(0)) / kWordBytes %
+             layout.tileWords;
+  return {(tile / tilesPerRow).zext(64) * layout.tileRows + rowInTile,
+          layout.columnOf((tile % tilesPerRow).zext(64) * layout.tileWords + word,
+                          offset % layout.tileColumns() / layout.tileWords)};
+}
+
+} // namespace
+
+void emitGatherBytes(Mapping &m, const Record<abi::GatherBytesArguments> &arguments) {
+  using Arguments = abi::GatherBytesArguments;
+  MatrixRef source(arguments[&Arguments::source]);
+  PlanesRef bytes = m.planes(arguments[&Arguments::bytes]);
+  Record<abi::Batch> batch = arguments[&Arguments::batch];
+  Int words = arguments[&Arguments::words];
+
+  m.forEachQuads(
+      batch[&abi::Batch::count], words * kWordBytes, m.b.boolean(false), [&](ArrayRef<Quad> quads) {
+        Ints values = llvm::map_to_vector(quads, [&](const Quad &quad) {
+          auto [row, column] = locate(m.target.layout, batch, quad.row);
+          // Words past the last meet zeros in the table of powers.
+          Int word = min(quad.word, words - 1);
+          Int limb = source.loadLimb(source.clampedEntry(row, column), word / 2);
+          Int value =
+              select(column < source.columns, (limb >> word % 2 * kWordBits).zext(kWordBits), 0);
+          return value ^ (source.isSigned & (word == words - 1)).zext(kWordBits) << (kWordBits - 1);
+        });
+        for (auto [quad, value] : llvm::zip_equal(quads, values))
+          m.b.store(value, bytes.quad(quad.firstRow, quad.firstWord));
+      });
+}
+
+void emitGatherResidues(Mapping &m, const Record<abi::GatherResiduesArguments> &arguments) {
+  using Arguments = abi::GatherResiduesArguments;
+  PlanesRef planes = m.planes(arguments[&Arguments::planes]);
+  PlanesRef bytes = m.planes(arguments[&Arguments::bytes]);
+  Int planeCount = arguments[&Arguments::planeCount];
+
+  // A row of this grid is a word of the planes, and a quad is that word in four of them.
+  m.forEachQuads(
+      arguments[&Arguments::count] / 4, planeCount, m.b.boolean(true), [&](ArrayRef<Quad> quads) {
+        auto loaded = llvm::map_to_vector<4>(quads, [&](const Quad &quad) {
+          FourWords words;
+          for (auto [i, word] : llvm::enumerate(words)) {
+            Int plane = min(quad.word * 4 + i, planeCount - 1);
+            word = m.b.loadConstant(planes.data +
+                                        (plane * planes.planeStride + quad.firstRow * kWordBytes),
+                                    kWordBits, quad.lanes());
+          }
+          return words;
+        });
+        for (auto [quad, words] : llvm::zip_equal(quads, loaded))
+          for (auto [byte, residues] : llvm::enumerate(transposeBytes(words))) {
+            Int entry = m.target.layout.columnOf(quad.row, m.b.i64(byte));
+            m.b.storeIf(quad.word * 4 < planeCount, residues, bytes.quad(entry, quad.word));
+          }
+      });
+}
+
+void emitCarry(Mapping &m, const Record<abi::CarryArguments> &arguments) {
+  using Arguments = abi::CarryArguments;
+  KernelBuilder &b = m.b;
+  PlanesRef sums = m.planes(arguments[&Arguments::sums]);
+  MatrixRef result(arguments[&Arguments::result]);
+  Record<abi::Batch> batch = arguments[&Arguments::batch];
+  Ptr product = arguments.pointer(&Arguments::product);
+  Int limbs = min(arguments[&Arguments::limbs], result.limbs);
+
+  m.forEachEntry(b.i64(1), batch[&abi::Batch::count], [&](Int, Int index) {
+    Position position = locate(m.target.layout, batch, index);
+    b.when((position.row < result.rows) & (position.column < result.columns), [&] {
+      auto loadSum = [&](Int word) {
+        return b.loadConstant(sums.data + (word * sums.planeStride + index * kLimbBytes),
+                              kLimbBits);
+      };
+      Int quotient = (loadSum(b.i64(0)) + (int64_t{1} << (kWordBits - 1))) >> kWordBits;
+      auto loadDifference = [&](Int word) {
+        Int ofProduct = b.loadConstant(product + word * kWordBytes, kWordBits);
+        return loadSum(word + 1) -
+               quotient.zext(kWordBits).zext(kLimbBits) * ofProduct.zext(kLimbBits);
+      };
+      Ptr entry = result.entry(position.row, position.column);
+      Int fill = b.foldOne(b.i64(0), limbs, b.i64(0), [&](Int limb, Int carry) {
+        Int low = carry + loadDifference(limb * 2);
+        Int high = shiftRightSigned(low, kWordBits) + loadDifference(limb * 2 + 1);
+        b.store(joinWords(low.zext(kWordBits), high.zext(kWordBits)),
+                entry + limb * result.limbStride);
+        return shiftRightSigned(high, kWordBits);
+      });
+      b.loop(limbs, result.limbs,
+             [&](Int limb) { b.store(fill, entry + limb * result.limbStride); });
+    });
+  });
+}
+
+} // namespace mlir::crt

@@ -1,0 +1,22 @@
+#ifndef CRTGEMM_COMPILER_PASSES_H
+#define CRTGEMM_COMPILER_PASSES_H
+
+#include "compiler/Mlir.h"
+
+namespace mlir::crt {
+
+#define GEN_PASS_DECL
+#include "compiler/Passes.h.inc"
+
+/// From `crt.gemm` to one module of the LLVM dialect, or of LLVM and NVVM, for each kernel.
+void buildNvvmPipeline(OpPassManager &passes, StringRef target, StringRef tablePath = "");
+void buildCpuPipeline(OpPassManager &passes, StringRef target, StringRef tablePath = "");
+
+/// The dialects that the passes read and write, with their conversions.
+void registerDialects(DialectRegistry &registry);
+/// For the command line: the passes, the pipelines, and the upstream passes that those use.
+void registerPasses();
+
+} // namespace mlir::crt
+
+#endif // CRTGEMM_COMPILER_PASSES_H

@@ -1,0 +1,158 @@
+#include "compiler/Abi.h"
+#include "compiler/Passes.h"
+#include "dialect/Rules.h"
+#include "mlir/Transforms/GreedyPatternRewriteDriver.h"
+
+namespace mlir::crt {
+
+#define GEN_PASS_DEF_EXPANDPASS
+#include "compiler/Passes.h.inc"
+
+namespace {
+
+unsigned getWidth(Value matrix) { return getEntryType(matrix).getIntOrFloatBitWidth(); }
+
+RankedTensorType withEntry(Value matrix, Type entry) {
+  return cast<RankedTensorType>(matrix.getType()).clone(entry);
+}
+
+/// A plain product of other operands, in a type that holds it.
+Value emitExactGemm(PatternRewriter &rewriter, GemmOp model, Value lhs, Value rhs,
+                    BoundAttr assumed) {
+  auto gemm = GemmOp::create(rewriter, model.getLoc(), model.getType(), lhs, rhs,
+                             model.getTransposedAttr(), model.getMaxKAttr(), model.getBasisAttr(),
+                             assumed, /*mod=*/nullptr, /*window=*/nullptr);
+  gemm.getResult().setType(withEntry(
+      gemm, rewriter.getIntegerType(std::max(2U, gemm.getProductBound().getSignedBits()))));
+  return gemm;
+}
+
+/// Whether a split kernel holds an entry of each operand in registers.
+bool fitsRegisters(GemmOp gemm) {
+  return llvm::all_of(gemm->getOperands(), [&](Value operand) {
+    unsigned bits =
+        gemm.getWindow() ? gemm.getOperandBound(operand).getSignedBits() : getWidth(operand);
+    return bits <= abi::kMaxSplitWords * kWordBits;
+  });
+}
+
+/// The steps of one product, in a given basis.
+class Expansion {
+public:
+  Expansion(PatternRewriter &rewriter, GemmOp gemm, BasisAttr basis)
+      : b(gemm.getLoc(), rewriter), gemm(gemm), basis(basis) {}
+
+  /// The planes of the product, with the bound that the types give.
+  Value emitProduct() {
+    Value lhs = emitSplit(gemm.getLhs(), /*transposed=*/false);
+    Value rhs = emitSplit(gemm.getRhs(), !gemm.getTransposed());
+    Bound bound = Bound(gemm.getDepthLimit()) * gemm.getOperandBound(gemm.getLhs()) *
+                  gemm.getOperandBound(gemm.getRhs());
+    return MatmulOp::create(b, getPlanes(getShape(gemm), bound), lhs, rhs, gemm.getMaxKAttr());
+  }
+
+  Value emitResult() {
+    Value planes = emitProduct();
+    planes = b.createOrFold<AssumeOp>(getPlanes(getShape(gemm), gemm.getProductBound()), planes);
+    Value result = ReconstructOp::create(b, gemm.getType(), planes, scales);
+    if (scales.empty())
+      return result;
+    return SumSpecialsOp::create(b, gemm.getLhs(), gemm.getRhs(), result, scales[0], scales[1],
+                                 gemm.getTransposed());
+  }
+
+private:
+  PlanesType getPlanes(ArrayRef<int64_t> shape, const Bound &bound) {
+    return PlanesType::get(b.getContext(), shape, basis, bound);
+  }
+
+  Value emitSplit(Value operand, bool transposed) {
+    if (gemm.getWindow()) {
+      Value lines = ScanExponentsOp::create(b, operand, transposed);
+      scales.push_back(ChooseScalesOp::create(b, b.getType<ScalesType>(*gemm.getWindow()), lines,
+                                              /*window=*/true));
+    }
+    return SplitOp::create(b,
+                           getPlanes(getShape(operand, transposed), gemm.getOperandBound(operand)),
+                           operand, scales.empty() ? Value() : scales.back(), transposed);
+  }
+
+  ImplicitLocOpBuilder b;
+  GemmOp gemm;
+  BasisAttr basis;
+  SmallVector<Value, 2> scales;
+};
+
+/// A small modulus is its own basis. Any other reduces the exact product.
+LogicalResult expandModular(GemmOp gemm, PatternRewriter &rewriter) {
+  if (!gemm.getMod())
+    return failure();
+  Bound modulus = gemm.getMod()->getValue();
+  if (modulus > Bound(BasisAttr::kMaxByteModulus) || gemm.getBasis()) {
+    Value exact = emitExactGemm(rewriter, gemm, gemm.getLhs(), gemm.getRhs(), gemm.getAssumeAttr());
+    rewriter.replaceOpWithNewOp<RemainderOp>(gemm, gemm.getType(), exact, *gemm.getMod());
+    return success();
+  }
+  if (!fitsRegisters(gemm)) {
+    rewriter.modifyOpInPlace(gemm, [&] {
+      for (OpOperand &operand : gemm->getOpOperands())
+        operand.set(RemainderOp::create(rewriter, gemm.getLoc(),
+                                        withEntry(operand.get(), rewriter.getI16Type()),
+                                        operand.get(), *gemm.getMod()));
+    });
+  }
+  auto basis =
+      BasisAttr::get(gemm.getContext(), static_cast<int64_t>(modulus.getValue().getZExtValue()));
+  Value planes = Expansion(rewriter, gemm, basis).emitProduct();
+  rewriter.replaceOpWithNewOp<ReadResiduesOp>(gemm, gemm.getType(), planes);
+  return success();
+}
+
+/// Halves the wider operand, while it is too wide for the wide chain.
+LogicalResult expandDigits(GemmOp gemm, PatternRewriter &rewriter) {
+  if (gemm.getMod() || gemm.getWindow() || gemm.getBasis())
+    return failure();
+  unsigned index = getWidth(gemm.getLhs()) >= getWidth(gemm.getRhs()) ? 0 : 1;
+  Value operand = gemm->getOperand(index);
+  auto whole = cast<IntegerType>(getEntryType(operand));
+  if (whole.getWidth() <= abi::kMaxDigitLimbs * kLimbBits)
+    return failure();
+
+  auto multiplyDigit = [&](int64_t first, unsigned bits, IntegerType::SignednessSemantics sign) {
+    SmallVector<Value, 2> operands = gemm->getOperands();
+    Type type = withEntry(operand, IntegerType::get(gemm.getContext(), bits, sign));
+    operands[index] = DigitOp::create(rewriter, gemm.getLoc(), type, operand, first);
+    return emitExactGemm(rewriter, gemm, operands[0], operands[1], /*assumed=*/nullptr);
+  };
+  int64_t lowLimbs = llvm::divideCeil(whole.getWidth(), 2 * kLimbBits);
+  Value low = multiplyDigit(0, lowLimbs * kLimbBits, IntegerType::Unsigned);
+  Value high =
+      multiplyDigit(lowLimbs, whole.getWidth() - lowLimbs * kLimbBits, whole.getSignedness());
+  rewriter.replaceOpWithNewOp<AddOp>(gemm, gemm.getType(), high, low, /*negated=*/false, lowLimbs);
+  return success();
+}
+
+LogicalResult expandInOneBasis(GemmOp gemm, PatternRewriter &rewriter) {
+  MLIRContext *context = gemm.getContext();
+  BasisAttr basis = gemm.getBasisAttr();
+  if (!basis && fitsRegisters(gemm))
+    basis = BasisAttr::getSufficient(context, BasisAttr::getByteChain(), gemm.getProductBound());
+  if (!basis)
+    basis = BasisAttr::getSufficient(context, BasisAttr::getWideChain(), gemm.getProductBound());
+  rewriter.replaceOp(gemm, Expansion(rewriter, gemm, basis).emitResult());
+  return success();
+}
+
+struct ExpandPass : impl::ExpandPassBase<ExpandPass> {
+  void runOnOperation() override {
+    RewritePatternSet patterns(&getContext());
+    patterns.add(expandModular, /*benefit=*/3);
+    patterns.add(expandDigits, /*benefit=*/2);
+    patterns.add(expandInOneBasis, /*benefit=*/1);
+    if (failed(applyPatternsGreedily(getOperation(), std::move(patterns))))
+      signalPassFailure();
+  }
+};
+
+} // namespace
+} // namespace mlir::crt

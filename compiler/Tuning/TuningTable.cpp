@@ -1,0 +1,90 @@
+#include "compiler/Tuning/TuningTable.h"
+
+#include "mlir/AsmParser/AsmParser.h"
+#include "llvm/Support/JSON.h"
+#include "llvm/Support/MemoryBuffer.h"
+
+namespace mlir::crt {
+namespace {
+
+constexpr StringLiteral kBuiltInTable =
+#include "compiler/Tuning/tilings.json.inc"
+    ;
+
+constexpr std::array<StringLiteral, abi::kShapeClassCount> kShapeNames{"small", "large", "short_k",
+                                                                       "skinny", "long_k"};
+
+/// Compared in order. A row that leaves a field out is nearer than any with another value in it.
+std::array<int64_t, 4> getDistance(const TuningTable::Row &row, const Target &target,
+                                   const TuningKey &key) {
+  auto gap = [](std::optional<int64_t> has, int64_t wants) {
+    return has ? 2 * std::abs(*has - wants) : 1;
+  };
+  int64_t shapeGap = !row.shape ? 1 : *row.shape == getShapeName(key.shape) ? 0 : 2;
+  return {row.target == target.name ? 0 : 1, shapeGap, gap(row.limbs, key.limbs),
+          gap(row.moduli, key.moduli)};
+}
+
+} // namespace
+
+// NOLINTNEXTLINE(misc-use-internal-linkage): llvm::json finds it by its arguments.
+bool fromJSON(const llvm::json::Value &value, TuningTable::Row &row, llvm::json::Path path) {
+  llvm::json::ObjectMapper fields(value, path);
+  if (!fields || !fields.map("target", row.target) || !fields.map("ops", row.ops) ||
+      !fields.map("moduli", row.moduli) || !fields.map("limbs", row.limbs) ||
+      !fields.map("shape", row.shape) || !fields.map("tiling", row.tilingText))
+    return false;
+  if (row.shape && !llvm::is_contained(kShapeNames, *row.shape)) {
+    path.field("shape").report("expected small, large, short_k, skinny or long_k");
+    return false;
+  }
+  return true;
+}
+
+TuningKey getTuningKey(Operation *op, const abi::Kernel &kernel) {
+  bool isInteger = kernel.element == abi::Element::Integer;
+  int64_t limbs =
+      kernel.kind == abi::Kind::Matmul ? kernel.bytes : llvm::divideCeil(kernel.bytes, 8);
+  if (!isInteger)
+    limbs = kernel.element == abi::Element::Double ? 1 : 2;
+  else if (auto reconstruct = dyn_cast<ReconstructOp>(op))
+    limbs = llvm::divideCeil(LiftOp::getWordCount(reconstruct.getInput().getType().getBasis()), 2);
+  return {(op->getName().stripDialect() + (isInteger ? "" : "_float")).str(), kernel.moduli, limbs,
+          kernel.shape};
+}
+
+StringRef getShapeName(abi::ShapeClass shape) { return kShapeNames[static_cast<size_t>(shape)]; }
+
+FailureOr<TuningTable> TuningTable::load(StringRef path, Location location) {
+  auto error = [&] { return emitError(location) << "tuning table '" << path << "': "; };
+  auto file = path.empty() ? llvm::MemoryBuffer::getMemBuffer(kBuiltInTable)
+                           : llvm::MemoryBuffer::getFile(path);
+  if (!file)
+    return error() << file.getError().message();
+  auto rows = llvm::json::parse<std::vector<Row>>((*file)->getBuffer(), "rows");
+  if (!rows)
+    return error() << llvm::toString(rows.takeError());
+
+  TuningTable table;
+  table.rows = std::move(*rows);
+  for (Row &row : table.rows) {
+    std::string text = "#crt.tiling<" + row.tilingText + ">";
+    row.tiling = dyn_cast_or_null<TilingAttr>(parseAttribute(text, location.getContext()));
+    if (!row.tiling)
+      return error() << "'" << row.tilingText << "' is no tiling";
+  }
+  return table;
+}
+
+TilingAttr TuningTable::choose(const Target &target, const TuningKey &key) const {
+  const Row *nearest = nullptr;
+  for (const Row &row : rows) {
+    bool applies = (row.target == target.name || row.target == target.getFamily()) &&
+                   llvm::is_contained(row.ops, key.op);
+    if (applies && (!nearest || getDistance(row, target, key) < getDistance(*nearest, target, key)))
+      nearest = &row;
+  }
+  return nearest ? nearest->tiling : nullptr;
+}
+
+} // namespace mlir::crt

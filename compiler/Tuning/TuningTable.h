@@ -1,0 +1,45 @@
+#ifndef CRTGEMM_COMPILER_TUNING_TUNINGTABLE_H
+#define CRTGEMM_COMPILER_TUNING_TUNINGTABLE_H
+
+#include "compiler/Target.h"
+
+namespace mlir::crt {
+
+struct TuningKey {
+  /// The op's name without `crt.`, and with `_float` after it where the entries are not integers.
+  std::string op;
+  int64_t moduli;
+  /// The limbs that a split reads or a reconstruct writes; the planes of each modulus in a matmul.
+  int64_t limbs;
+  abi::ShapeClass shape;
+};
+
+TuningKey getTuningKey(Operation *op, const abi::Kernel &kernel);
+StringRef getShapeName(abi::ShapeClass shape);
+
+/// The tiling for each kernel; docs/tuning.md has the format.
+class TuningTable {
+public:
+  /// An empty path gives the built-in table. Faults in the file are reported at `location`.
+  static FailureOr<TuningTable> load(StringRef path, Location location);
+
+  /// The nearest row for the op, or null. The target counts most, then the shape, the limbs, and
+  /// the number of moduli.
+  TilingAttr choose(const Target &target, const TuningKey &key) const;
+
+  struct Row {
+    std::string target;
+    std::vector<std::string> ops;
+    std::optional<int64_t> moduli, limbs;
+    std::optional<std::string> shape;
+    std::string tilingText;
+    TilingAttr tiling;
+  };
+
+private:
+  std::vector<Row> rows;
+};
+
+} // namespace mlir::crt
+
+#endif // CRTGEMM_COMPILER_TUNING_TUNINGTABLE_H

@@ -1,0 +1,365 @@
+// All that the compiler and the runtime share: how a kernel describes itself, what it takes, and
+// how planes lie in memory. The compiler reads offsets from these structs and restates none.
+#ifndef CRTGEMM_RUNTIME_ABI_ABI_H
+#define CRTGEMM_RUNTIME_ABI_ABI_H
+
+#include <array>
+#include <cstdint>
+
+namespace crt::abi {
+
+constexpr uint32_t kVersion = 1;
+
+/// A byte address in the memory of the device that runs the kernel.
+using Address = uint64_t;
+
+//===-- Planes ------------------------------------------------------------------------------===//
+
+/// A plane is a row-major grid of tiles of `tileRows` rows by `tileWords` 32-bit words. Each word
+/// is a quad: four entries of one row, `tileWords` columns apart. The functions are templates so
+/// that the runtime can evaluate them and the compiler can emit them.
+struct PlaneLayout {
+  int64_t tileRows;
+  int64_t tileWords;
+  /// Row r's 16-byte chunks are stored at chunk ^ (r & swizzle), as tensor cores read them.
+  int64_t swizzle;
+
+  constexpr int64_t tileColumns() const { return 4 * tileWords; }
+  constexpr int64_t tileBytes() const { return tileRows * tileColumns(); }
+
+  template <typename Int>
+  Int columnOf(Int word, Int byte) const {
+    return word / tileWords * tileColumns() + word % tileWords + byte * tileWords;
+  }
+
+  /// The byte offset of a row's `word`th quad.
+  template <typename Int>
+  Int offsetOf(Int row, Int word, Int tilesPerRow) const {
+    Int tile = row / tileRows * tilesPerRow + word / tileWords;
+    Int inRow = word % tileWords ^ (row & swizzle) * 4;
+    return tile * tileBytes() + (row % tileRows * tileWords + inRow) * 4;
+  }
+};
+
+struct Planes {
+  Address data;
+  int64_t planeStride;
+  int64_t tilesPerRow;
+};
+
+//===-- Matrices and tables -----------------------------------------------------------------===//
+
+/// Strides are in bytes. Only 8-byte limbs come several to an entry. No limbs means zero.
+struct Matrix {
+  Address data;
+  int64_t rows, columns, limbs;
+  int64_t rowStride, columnStride, limbStride;
+  int64_t limbBytes;
+  int64_t isSigned;
+};
+
+/// The widest entry that a split kernel holds in registers.
+constexpr int64_t kMaxSplitWords = 8;
+constexpr int64_t kMaxByteModulus = 256;
+/// Moduli up to here take two planes: the low and the high byte of each residue.
+constexpr int64_t kMaxWideModulus = 65536;
+
+struct alignas(16) Modulus {
+  uint32_t value;
+  uint32_t reciprocal; ///< ceil(2^32 / value)
+  /// Byte moduli: a multiple of `value` that keeps any weighted sum of bytes positive.
+  /// Wide moduli: minus the weight of the entry's sign bit.
+  uint32_t bias;
+  /// Byte moduli: 256^j mod `value`, centred on zero.
+  alignas(16) std::array<int8_t, 4 * kMaxSplitWords> weights;
+};
+
+/// Flags that kernels raise and never lower.
+struct Status {
+  uint32_t entryTooWide;
+  uint32_t resultTooWide;
+};
+
+/// What a scan of integers has seen. Starts as zeros.
+struct IntegerSummary {
+  double squares; ///< The largest sum of squares of a row, to a relative error of (K + 64) 2^-51.
+  int64_t bits;   ///< The widest entry, sign bit not counted.
+};
+
+/// Added to the exponents in `Line` and `FloatSummary`, so that zero means "none seen".
+constexpr int64_t kExponentBias = 4096;
+/// `Line` measures magnitudes in units of 2^(top - kMagnitudeBits), rounded down.
+constexpr int64_t kMagnitudeBits = 16;
+/// A line whose mean magnitude is fewer units than this has an infinite spread.
+constexpr int64_t kLeastMeanMagnitude = 256;
+
+/// What the scans have seen of one row of floating-point entries. Starts as zeros.
+struct Line {
+  int32_t top;        ///< Biased: every magnitude is below 2^top.
+  int32_t negatedLow; ///< Biased: every entry is a multiple of 2^low.
+  int32_t isSpecial;  ///< It holds a NaN or an infinity.
+  uint64_t sum, squares;
+};
+
+/// Maxima over the finite, non-zero lines of an operand. Starts as zeros.
+struct FloatSummary {
+  int64_t top;       ///< Biased.
+  int64_t span;      ///< top - low
+  int64_t wholeBits; ///< The least `normBits` at which nothing is quantised.
+  int64_t hasSpecial;
+  double spread;     ///< Mean square over squared mean, of the magnitudes.
+  double coarseness; ///< The power of two that bounds the 2-norm, over the mean magnitude.
+};
+
+/// A line's entries become integers in units of 2^exponent.
+struct alignas(8) Scale {
+  int16_t exponent;
+  int16_t sumBits; ///< The integers' magnitudes, each plus one, sum to at most 2^sumBits.
+  int16_t isInexact;
+  int16_t isSpecial;
+};
+
+struct Position {
+  int32_t row, column;
+};
+
+/// C = alpha P + beta C, with each scalar a double-double.
+struct Update {
+  std::array<double, 2> alpha, beta;
+  /// Both scalars are 0, 1 or -1, and C joins the sum before its one rounding.
+  int64_t isJoined;
+};
+
+//===-- Kernels -----------------------------------------------------------------------------===//
+
+/// The most steps of K that the wide ends take: bytes of an entry, or planes of a basis.
+constexpr int64_t kMaxWideDepth = 8192;
+
+/// Wider entries are cut into digits. It leaves 16,384 bits whole, with a limb for their sign.
+constexpr int64_t kMaxDigitLimbs = 257;
+
+/// One for each op of the dialect that becomes a kernel; the op's description is the kernel's.
+enum class Kind : uint32_t {
+  Split,
+  Matmul,
+  Reconstruct,
+  ReadResidues,
+  GatherBytes,
+  ReduceBytes,
+  GatherResidues,
+  WeighResidues,
+  Carry,
+  Scan,
+  CheckWidth,
+  Add,
+  Remainder,
+  Mirror,
+  ScanExponents,
+  ScanMagnitudes,
+  Summarize,
+  ChooseScales,
+  Quantize,
+  Round,
+  SumEntries,
+  SumSpecials,
+};
+
+enum class Element : uint32_t { Integer, Double, DoubleDouble };
+
+enum class ShapeClass : uint32_t { Small, Large, ShortK, Skinny, LongK };
+constexpr uint32_t kShapeClassCount = 5;
+
+constexpr ShapeClass classifyShape(int64_t m, int64_t n, int64_t k) {
+  if (m <= 512 && n <= 512)
+    return k > 8192 ? ShapeClass::LongK : ShapeClass::Small;
+  if (m <= 128 || n <= 128)
+    return ShapeClass::Skinny;
+  return k <= 1024 ? ShapeClass::ShortK : ShapeClass::Large;
+}
+
+/// Each kernel takes one of the structs below. Its work is a grid of tasks over the rows and
+/// columns named in the struct's comment.
+
+/// Over `source`.
+struct SplitArguments {
+  Matrix source;
+  Planes planes;
+  Address moduli;
+  int64_t modulusCount;
+  Address scales; ///< Floating point: one for each row.
+};
+
+/// Over rows x columns, for each modulus. Matmul: product = lhs rhs^T. ReduceBytes: lhs holds
+/// powers of 256 with a row for each modulus, and rhs a row of bytes for each entry.
+/// WeighResidues: lhs holds a row of residues for each entry, rhs the bytes of their weights, and
+/// "plane" w of the product is word w of every entry's weighted sum, as a 64-bit integer.
+struct MatmulArguments {
+  Planes lhs, rhs, product;
+  int64_t rows, columns, depth;
+  Address moduli;
+  int64_t modulusCount;
+  int64_t accumulates; ///< Matmul: add to the product.
+  int64_t isTriangle;  ///< Matmul: entries above the diagonal may be left out.
+  int64_t isSigned;    ///< ReduceBytes: apply each modulus's bias.
+  int64_t sumCount;    ///< WeighResidues: the words to store.
+};
+
+/// Over `result`, which has 8-byte limbs.
+struct ReconstructArguments {
+  Planes planes;
+  Matrix result;
+  int64_t isTriangle;
+  // The rest is for floating point.
+  Address rowScales, columnScales;
+  int64_t negates;
+  /// If not null: a 64-bit count, then the first `capacity` Positions whose rounding the
+  /// quantisation error leaves open, offset by `firstRow` and `firstColumn`.
+  Address undecided;
+  int64_t capacity, firstRow, firstColumn;
+};
+
+/// The entries at `count` byte offsets of a plane, from `first` on: a batch for the wide ends.
+struct Batch {
+  int64_t first, count;
+  int64_t tilesPerRow;
+};
+
+/// Over batch.count x 4 words.
+struct GatherBytesArguments {
+  Matrix source;
+  Batch batch;
+  int64_t words;
+  Planes bytes;
+};
+
+/// Over count / 4 x planeCount.
+struct GatherResiduesArguments {
+  Planes planes; ///< From the batch's first offset on.
+  int64_t planeCount, count;
+  Planes bytes;
+};
+
+/// Over 1 x batch.count.
+struct CarryArguments {
+  Planes sums; ///< The first is the quotient by Q, in fixed point; two for each limb follow.
+  Batch batch;
+  Address product; ///< The limbs of Q.
+  int64_t limbs;
+  Matrix result;
+};
+
+/// Over `source`: Scan, ScanExponents and ScanMagnitudes.
+struct ScanArguments {
+  Matrix source;
+  Address lines;   ///< For each row a zeroed double (Scan) or Line.
+  Address summary; ///< Scan: an IntegerSummary.
+};
+
+/// Over `source`.
+struct CheckWidthArguments {
+  Matrix source;
+  int64_t bits; ///< Sign bit not counted.
+  Address status;
+};
+
+/// Over `result` = +-lhs 2^(64 shiftLimbs) +- rhs. Unshifted, either may be the result itself.
+struct AddArguments {
+  Matrix lhs, rhs, result;
+  int64_t negatesLhs, negatesRhs, shiftLimbs;
+  Address status; ///< May be null.
+};
+
+/// Over `value`, which is signed, wider than the modulus, and reduced in place.
+struct RemainderArguments {
+  Matrix value;
+  Address modulus;
+  int64_t modulusWords; ///< The top one is not zero.
+};
+
+/// Over the rows and each row's limbs of `matrix`, which has 8-byte limbs.
+struct MirrorArguments {
+  Matrix matrix;
+};
+
+/// Over 1 x count: Summarize and ChooseScales.
+struct LinesArguments {
+  Address lines;
+  int64_t count, length;
+  Address result; ///< A FloatSummary, or a Scale for each line.
+  /// ChooseScales: bring each line's 2-norm under 2^bits or, for a window, its largest entry.
+  int64_t bits, isWindow;
+};
+
+/// Over `source`.
+struct QuantizeArguments {
+  Matrix source, result;
+  Address scales;
+};
+
+/// Over `result`.
+struct RoundArguments {
+  Matrix integers;
+  Matrix specials;                 ///< Read where a line is special.
+  Address rowScales, columnScales; ///< Not read if `integers` has no limbs.
+  Update update;
+  Matrix result;
+};
+
+/// SumEntries: over 1 x count. SumSpecials: over `result`.
+struct DirectSumArguments {
+  Matrix lhs, rhs, result;
+  int64_t negates;
+  Address positions;
+  int64_t count, isSymmetric;
+  Address rowScales, columnScales;
+  int64_t accumulates;
+};
+
+/// The longest sum that SumEntries holds.
+constexpr int64_t kMaxDirectDepth = int64_t{1} << 28;
+
+/// A kernel, and the keys for which the tuning table chose its tiling.
+struct Kernel {
+  std::array<char, 64> name;
+  Kind kind;
+  Element element;
+  ShapeClass shape;
+  /// Split: the low bytes that it reads of each integer. Matmul: the planes of each modulus.
+  uint32_t bytes;
+  /// The kernel serves up to this many moduli; Reconstruct, exactly this many of the chain.
+  uint32_t moduli;
+  /// Reconstruct: it assumes that no magnitude exceeds this.
+  double bound;
+  /// Products: the longest K whose sums fit the accumulators.
+  int64_t maxDepth;
+
+  uint32_t taskRows, taskColumns;
+  // The launch shape on a GPU. A persistent kernel takes at most one block for each SM.
+  uint32_t threads, sharedBytes, cluster, isPersistent;
+};
+
+/// A CPU kernel does one task for each call. A GPU kernel takes the arguments by value, and does
+/// one task for each block or, if it is persistent, shares them among its clusters.
+using CpuEntry = void (*)(const void *arguments, int64_t task);
+
+/// The byte moduli of the default basis: 256, then each next smaller one coprime to those before.
+constexpr uint32_t kChainLength = 49;
+
+/// Either may be null on a GPU.
+struct Code {
+  const void *native; ///< A CpuEntry or a cubin.
+  const char *ptx;
+};
+
+/// The kernels of one target. The compiler emits this as crt_catalogue_<target>, and two parallel
+/// arrays: the Kernels as crt_kernels_<target>, and their Code as crt_code_<target>.
+struct Catalogue {
+  uint32_t version;
+  uint32_t kernelCount;
+  PlaneLayout layout;
+  std::array<uint32_t, kChainLength> chain;
+};
+
+} // namespace crt::abi
+
+#endif // CRTGEMM_RUNTIME_ABI_ABI_H
