@@ -10,6 +10,8 @@ namespace crt {
 /// Runs one loop at a time on the calling thread and on workers, which start when first needed.
 class ThreadPool {
 public:
+  static constexpr int kMaxThreads = 4096;
+
   /// `threads` counts the caller; 0 takes every core that the process may use.
   explicit ThreadPool(int threads);
   ~ThreadPool();
@@ -17,8 +19,8 @@ public:
   int size() const { return threadCount; }
 
   /// Calls `body(first, end)` on ranges that cover [0, count) and waits for them. `itemNanoseconds`
-  /// is a rough cost of one item: it sizes the ranges, and keeps short loops on the caller's thread.
-  /// Rethrows the first exception that `body` throws. Must not be called from a `body`.
+  /// is a rough cost of one item: it sizes the ranges, and keeps short loops on the caller's
+  /// thread. Rethrows the first exception that `body` throws. Must not be called from a `body`.
   void forRanges(int64_t count, double itemNanoseconds,
                  const std::function<void(int64_t first, int64_t end)> &body);
 

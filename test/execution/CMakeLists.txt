@@ -40,7 +40,7 @@ target_compile_options(crt-execution-tests PRIVATE -O1)
 target_precompile_headers(crt-execution-tests PRIVATE <gmpxx.h> <gtest/gtest.h> <random>)
 
 # One process for each back end, since starting CUDA takes longer than most tests do.
-foreach(backend Generic Avx2 Avx512Vnni CudaHost CudaDevice)
+foreach(backend Generic Avx2 Avx512Vnni CudaHost CudaDevice CudaSm80)
   add_test(NAME execution.${backend} COMMAND crt-execution-tests --gtest_filter=*/${backend})
   set_tests_properties(execution.${backend} PROPERTIES
     SKIP_REGULAR_EXPRESSION "This machine lacks the back end")

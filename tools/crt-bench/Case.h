@@ -41,7 +41,7 @@ struct Case {
 
   bool cpu = false;
   int threads = 0;
-  std::string cpuTarget;
+  std::string target;
   bool host = false;
   bool varying = false;
   bool declared = false;

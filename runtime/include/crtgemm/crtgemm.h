@@ -48,6 +48,7 @@ typedef struct crt_context_options {
   int device_index;       /* Which CUDA device. */
   int threads;            /* Host threads; 0 takes every core that the process may use. */
   const char *cpu_target; /* "avx512vnni", "avx2" or "generic"; NULL takes the best that runs. */
+  const char *gpu_target; /* "sm_90a" or "sm_80"; likewise. */
 } crt_context_options;
 
 /* Owns threads and a workspace that is kept between calls. Calls on one context take turns, so
@@ -163,7 +164,7 @@ typedef enum crt_phase {
 
 /* What a call needs and what it chose. Strings live until the context's next call. */
 typedef struct crt_report {
-  int64_t result_bits;  /* Integers: a width that holds every result, sign bit included. */
+  int64_t result_bits;  /* Integers: a width, sign bit included, that holds A B or its residues. */
   int64_t result_limbs; /* Integers: that width in CRT_INT64 limbs. */
   size_t workspace_bytes;
   crt_device device; /* CRT_DEVICE_CPU or CRT_DEVICE_CUDA. */
@@ -179,8 +180,9 @@ typedef struct crt_report {
  *
  * Either all three matrices hold integers, or all hold floating point; a double-double operand
  * needs a double-double result. An integer C narrower than report->result_bits is refused with
- * CRT_OUTPUT_TOO_NARROW before it is touched, and the report is still filled. Where B is
- * crt_transpose(A), one triangle is computed and mirrored.
+ * CRT_OUTPUT_TOO_NARROW before it is touched, and the report is still filled. A sum with C, or a
+ * negative entry, that C cannot hold gives the same status afterwards, and leaves C undefined.
+ * Where B is crt_transpose(A), one triangle is computed and mirrored.
  *
  * The call returns when C is complete, with one exception. Given three matrices in device memory,
  * the caller's workspace, and declared widths or CRT_WINDOW, it only enqueues kernels on the

@@ -27,7 +27,7 @@ SharedState *const kShared =
 } // namespace
 
 Context createContext(const Backend &backend, int threads) {
-  crt_context_options options{backend.device, 0, threads, backend.cpuTarget};
+  crt_context_options options{backend.device, 0, threads, backend.cpuTarget, backend.gpuTarget};
   crt_context *context = nullptr;
   crt_status status = crt_create(&options, &context);
   if (status != CRT_OK && status != CRT_DEVICE_UNAVAILABLE)

@@ -16,6 +16,7 @@ struct Backend {
   crt_device device;
   const char *cpuTarget;
   crt_memory memory;
+  const char *gpuTarget = nullptr;
 };
 
 inline constexpr Backend kGeneric{"Generic", CRT_DEVICE_CPU, "generic", CRT_HOST};
@@ -23,6 +24,7 @@ inline constexpr Backend kAvx2{"Avx2", CRT_DEVICE_CPU, "avx2", CRT_HOST};
 inline constexpr Backend kAvx512Vnni{"Avx512Vnni", CRT_DEVICE_CPU, "avx512vnni", CRT_HOST};
 inline constexpr Backend kCudaHost{"CudaHost", CRT_DEVICE_CUDA, nullptr, CRT_HOST};
 inline constexpr Backend kCudaDevice{"CudaDevice", CRT_DEVICE_CUDA, nullptr, CRT_CUDA};
+inline constexpr Backend kCudaSm80{"CudaSm80", CRT_DEVICE_CUDA, nullptr, CRT_CUDA, "sm_80"};
 
 inline std::ostream &operator<<(std::ostream &out, const Backend &backend) {
   return out << backend.name;
@@ -55,6 +57,7 @@ protected:
   using Suite = BackendTest;                                                                       \
   INSTANTIATE_TEST_SUITE_P(, Suite, testing::Values(__VA_ARGS__), testing::PrintToStringParamName())
 
-#define CRT_SUITE(Suite) CRT_SUITE_ON(Suite, kGeneric, kAvx2, kAvx512Vnni, kCudaHost, kCudaDevice)
+#define CRT_SUITE(Suite)                                                                           \
+  CRT_SUITE_ON(Suite, kGeneric, kAvx2, kAvx512Vnni, kCudaHost, kCudaDevice, kCudaSm80)
 
 #endif // CRTGEMM_TEST_EXECUTION_SUPPORT_BACKEND_H

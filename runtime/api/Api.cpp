@@ -1,0 +1,164 @@
+// The C API: nothing but null checks, the lock, and the turn from exceptions to statuses.
+
+#include "product/Context.h"
+#include "support/Error.h"
+#include "varying/VaryingProduct.h"
+
+#include <mutex>
+#include <xmmintrin.h>
+
+struct crt_context {
+  explicit crt_context(const crt_context_options &options) : engine(options) {}
+
+  std::mutex mutex;
+  crt::Context engine;
+  /// Holds the strings of the last report.
+  crt::Report report;
+  std::string kernels;
+};
+
+namespace crt {
+namespace {
+
+thread_local std::string lastError;
+
+/// Rounding to nearest, with subnormals and without traps, whatever the caller has set. Worker
+/// threads start inside a call, and inherit it.
+class DefaultFloatingPoint {
+public:
+  DefaultFloatingPoint() { _mm_setcsr(_MM_MASK_MASK); }
+  ~DefaultFloatingPoint() { _mm_setcsr(saved); }
+  DefaultFloatingPoint(const DefaultFloatingPoint &) = delete;
+  DefaultFloatingPoint &operator=(const DefaultFloatingPoint &) = delete;
+
+private:
+  unsigned saved = _mm_getcsr();
+};
+
+crt_status remember(crt_status status, const char *message) noexcept {
+  try {
+    lastError = message;
+  } catch (const std::bad_alloc &) {
+    lastError.clear();
+  }
+  return status;
+}
+
+template <typename Body>
+crt_status guard(Body body) noexcept {
+  DefaultFloatingPoint mode;
+  try {
+    body();
+    return CRT_OK;
+  } catch (const Error &error) {
+    return remember(error.status(), error.what());
+  } catch (const std::bad_alloc &) {
+    return remember(CRT_OUT_OF_MEMORY, "out of memory");
+  } catch (const std::exception &error) {
+    return remember(CRT_INTERNAL_ERROR, error.what());
+  }
+}
+
+template <typename Pointee>
+Pointee &require(Pointee *pointer, const char *name) {
+  requireArgument(pointer != nullptr, name, " is null");
+  return *pointer;
+}
+
+void publish(crt_context &context, crt_report &report) {
+  const Report &own = context.report;
+  context.kernels.clear();
+  for (const std::string &kernel : own.kernels)
+    context.kernels.append(context.kernels.empty() ? "" : " ").append(kernel);
+  report = {own.resultBits,
+            countLimbs(own.resultBits),
+            own.workspaceBytes,
+            own.device,
+            own.moduli,
+            own.int8Gemms,
+            own.deviceName.c_str(),
+            context.kernels.c_str(),
+            own.explanation.c_str()};
+  std::ranges::copy(own.seconds, report.seconds);
+}
+
+/// Runs `body` with the context locked, and fills `report` with what it found, even if it fails.
+template <typename Body>
+crt_status withContext(crt_context *context, crt_report *report, Body body) {
+  return guard([&] {
+    std::scoped_lock lock(require(context, "the context").mutex);
+    try {
+      body(context->engine, report ? &context->report : nullptr);
+    } catch (const Error &) {
+      if (report)
+        publish(*context, *report);
+      throw;
+    }
+    if (report)
+      publish(*context, *report);
+  });
+}
+
+crt_options orDefaults(const crt_options *options) {
+  return options ? *options : crt_default_options();
+}
+
+} // namespace
+} // namespace crt
+
+using namespace crt;
+
+const char *crt_last_error() { return lastError.c_str(); }
+
+const char *crt_version() { return CRTGEMM_VERSION; }
+
+crt_options crt_default_options() { return {.alpha = {1, 0}}; }
+
+crt_status crt_create(const crt_context_options *options, crt_context **context) {
+  return guard([&] {
+    require(context, "the place for the context") = nullptr;
+    *context = new crt_context(options ? *options : crt_context_options{});
+  });
+}
+
+void crt_destroy(crt_context *context) { delete context; }
+
+crt_status crt_gemm(crt_context *context, const crt_matrix *a, const crt_matrix *b,
+                    const crt_matrix *c, const crt_options *options, crt_report *report) {
+  return withContext(context, report, [&](Context &engine, Report *found) {
+    engine.run(require(a, "A"), require(b, "B"), &require(c, "C"), orDefaults(options),
+               /*isQuery=*/false, found);
+  });
+}
+
+crt_status crt_gram(crt_context *context, const crt_matrix *x, const crt_matrix *c,
+                    const crt_options *options, crt_report *report) {
+  crt_options same = orDefaults(options);
+  same.b_bits = same.a_bits;
+  crt_matrix transposed = x ? crt_transpose(*x) : crt_matrix{};
+  return crt_gemm(context, x, &transposed, c, &same, report);
+}
+
+crt_status crt_query(crt_context *context, const crt_matrix *a, const crt_matrix *b,
+                     const crt_matrix *c, const crt_options *options, crt_report *report) {
+  return withContext(context, report, [&](Context &engine, Report *found) {
+    engine.run(require(a, "A"), require(b, "B"), c, orDefaults(options), /*isQuery=*/true, found);
+  });
+}
+
+crt_status crt_wait(crt_context *context, void *stream) {
+  return withContext(context, nullptr, [&](Context &engine, Report *) { engine.wait(stream); });
+}
+
+crt_status crt_gemm_integers(crt_context *context, const crt_integer_matrix *a,
+                             const crt_integer_matrix *b, const crt_integer_matrix *c,
+                             const crt_options *options, crt_integer_matrix **result,
+                             crt_report *report) {
+  return withContext(context, report, [&](Context &engine, Report *) {
+    require(result, "the place for the result") = nullptr;
+    *result = multiplyVarying(engine, require(a, "A"), require(b, "B"), c, orDefaults(options),
+                              context->report);
+  });
+}
+
+void crt_free_integers(crt_integer_matrix *result) { freeVarying(result); }

@@ -1,0 +1,143 @@
+#include "backend/CpuBackend.h"
+
+#include "support/Error.h"
+#include "support/HostCopy.h"
+
+#include <chrono>
+#include <cstring>
+#include <fstream>
+#include <sys/mman.h>
+#include <utility>
+
+namespace crt {
+namespace {
+
+struct CpuTarget {
+  std::string_view name;
+  bool (*isSupported)();
+  /// Of one core.
+  double macsPerSecond, bytesPerSecond;
+};
+
+bool hasAvx2() {
+  return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") &&
+         __builtin_cpu_supports("fma");
+}
+
+bool hasAvx512Vnni() {
+  return __builtin_cpu_supports("avx512vnni") && __builtin_cpu_supports("avx512bw") &&
+         __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl");
+}
+
+/// Best first.
+constexpr std::array<CpuTarget, 3> kTargets{{{"avx512vnni", hasAvx512Vnni, 250e9, 5e9},
+                                             {"avx2", hasAvx2, 60e9, 3e9},
+                                             {"generic", [] { return true; }, 12e9, 1e9}}};
+
+const CpuTarget &chooseTarget(const char *name) {
+  for (const CpuTarget &target : kTargets) {
+    if (name ? target.name != name : !target.isSupported())
+      continue;
+    if (!target.isSupported())
+      fail(CRT_DEVICE_UNAVAILABLE, "this processor cannot run the CPU target ", name);
+    return target;
+  }
+  fail(CRT_INVALID_ARGUMENT, "unknown CPU target '", name, "'; choose avx512vnni, avx2 or generic");
+}
+
+bool isProduct(abi::Kind kind) {
+  return kind == abi::Kind::Matmul || kind == abi::Kind::ReduceBytes ||
+         kind == abi::Kind::WeighResidues;
+}
+
+} // namespace
+
+CpuBackend::CpuBackend(const char *target, ThreadPool &threads) : threads(threads) {
+  const CpuTarget &chosen = chooseTarget(target);
+  machine = {.catalogue = Catalogue::find(chosen.name),
+             .isGpu = false,
+             .macsPerSecond = chosen.macsPerSecond * threads.size(),
+             .bytesPerSecond = chosen.bytesPerSecond * threads.size(),
+             .linkBytesPerSecond = chosen.bytesPerSecond * threads.size(),
+             .launchSeconds = 2e-6,
+             .batchBytes = int64_t{2 << 20} * (1 + threads.size()),
+             .modestBytes = int64_t{128} << 20};
+}
+
+void CpuBackend::start(void *) {
+  status = {};
+  markedPhase.reset();
+  phaseSeconds = {};
+}
+
+void CpuBackend::launch(const abi::Kernel &kernel, const void *arguments, const Grid &grid) {
+  using Clock = std::chrono::steady_clock;
+  Clock::time_point started = markedPhase ? Clock::now() : Clock::time_point();
+  auto entry = reinterpret_cast<abi::CpuEntry>(toAddress(machine.catalogue->codeOf(kernel).native));
+  int64_t tasks = grid.countTasks(kernel);
+  double steps = static_cast<double>(grid.rows) * grid.columns * grid.depth * grid.count;
+  double stepNanoseconds =
+      isProduct(kernel.kind) ? 1e9 * threads.size() / machine.macsPerSecond : 1;
+  threads.forRanges(tasks, steps * stepNanoseconds / tasks, [&](int64_t first, int64_t end) {
+    for (int64_t task = first; task < end; ++task)
+      entry(arguments, task);
+  });
+  if (markedPhase)
+    phaseSeconds[*markedPhase] += std::chrono::duration<double>(Clock::now() - started).count();
+}
+
+void CpuBackend::upload(Role, const View &host, const View &staged) {
+  packEntries(threads, host.inOrderOf(staged), {0, host.rows * host.columns},
+              reinterpret_cast<std::byte *>(staged.data));
+}
+
+void CpuBackend::download(const View &staged, const View &host) {
+  unpackEntries(threads, host.inOrderOf(staged), {0, host.rows * host.columns},
+                reinterpret_cast<std::byte *>(staged.data));
+}
+
+void CpuBackend::collectTimes(PhaseSeconds &seconds) {
+  for (size_t phase = 0; phase < seconds.size(); ++phase)
+    seconds[phase] += std::exchange(phaseSeconds[phase], 0);
+}
+
+void CpuBackend::clear(abi::Address address, int64_t bytes) {
+  std::memset(reinterpret_cast<void *>(address), 0, bytes);
+}
+
+void CpuBackend::read(void *to, abi::Address from, int64_t bytes) {
+  std::memcpy(to, reinterpret_cast<void *>(from), bytes);
+}
+
+void CpuBackend::write(abi::Address to, const void *from, int64_t bytes) {
+  std::memcpy(reinterpret_cast<void *>(to), from, bytes);
+}
+
+int64_t CpuBackend::getDefaultCap() {
+  std::ifstream meminfo("/proc/meminfo");
+  int64_t kibibytes = 0;
+  for (std::string word; meminfo >> word;)
+    if (word == "MemAvailable:" && meminfo >> kibibytes)
+      return (kibibytes * 1024 + workspace.size()) / 2;
+  return kUnlimited;
+}
+
+Memory CpuBackend::allocate(int64_t bytes) {
+  // Huge pages spare a large workspace most of its page faults and TLB misses.
+  constexpr int64_t kHugePageBytes = int64_t{2} << 20;
+  int64_t alignment = bytes >= kHugePageBytes ? kHugePageBytes : kWorkspaceAlignment;
+  void *memory = nullptr;
+  if (posix_memalign(&memory, alignment, bytes) != 0)
+    fail(CRT_OUT_OF_MEMORY, "the host has no ", bytes, " bytes to spare; set a memory cap");
+  if (alignment == kHugePageBytes)
+    madvise(memory, bytes, MADV_HUGEPAGE);
+  return {memory, std::free};
+}
+
+Memory CpuBackend::createTable(std::span<const std::byte> contents) {
+  Memory table = allocate(std::ssize(contents));
+  write(toAddress(table.get()), contents.data(), std::ssize(contents));
+  return table;
+}
+
+} // namespace crt

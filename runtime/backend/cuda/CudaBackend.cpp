@@ -1,0 +1,174 @@
+#include "backend/cuda/CudaBackend.h"
+
+#include "support/Error.h"
+
+#include <cstring>
+
+namespace crt::cuda {
+namespace {
+
+constexpr int kHopperCapability = 90;
+constexpr double kShareOfFreeMemory = 0.8;
+
+const Catalogue &chooseCatalogue(const Device &device, std::string_view target) {
+  bool isHopper = device.capability == kHopperCapability;
+  if (target == "sm_90a" && !isHopper)
+    fail(CRT_DEVICE_UNAVAILABLE, device.name, " cannot run the GPU target sm_90a");
+  return *Catalogue::find(isHopper && (target.empty() || target == "sm_90a") ? "sm_90a" : "sm_80");
+}
+
+} // namespace
+
+Machine describeGpu(const Catalogue &catalogue, int multiprocessors) {
+  return {.catalogue = &catalogue,
+          .isGpu = true,
+          .macsPerSecond = (catalogue.target == "sm_90a" ? 5e12 : 2.5e12) * multiprocessors,
+          .bytesPerSecond = 18e9 * multiprocessors,
+          .linkBytesPerSecond = 25e9,
+          .launchSeconds = 5e-6,
+          .batchBytes = int64_t{512} << 20,
+          .modestBytes = kUnlimited};
+}
+
+CudaBackend::CudaBackend(int deviceIndex, std::string_view target, ThreadPool &threads)
+    : device(Device::get(deviceIndex)), driver(device.driver), threads(threads),
+      machine(describeGpu(chooseCatalogue(device, target), device.multiprocessors)),
+      functions(machine.catalogue->kernels.size()) {
+  // A cubin runs only within its own major version.
+  usesPtx = machine.catalogue->target == "sm_80" && device.capability / 10 != 8;
+}
+
+void CudaBackend::start(void *callersStream) {
+  Driver::get(); // Refuses a forked child.
+  device.enter(savedCaptureMode);
+  stream = callersStream;
+  if (mailbox) {
+    mailbox->status[0] = {};
+    return;
+  }
+  try {
+    mailboxMemory = device.allocatePinned(sizeof(Mailbox));
+    mailbox = new (mailboxMemory.get()) Mailbox{};
+  } catch (...) {
+    device.leave(savedCaptureMode);
+    throw;
+  }
+}
+
+void CudaBackend::end(bool hasFailed) noexcept {
+  if (hasFailed)
+    driver.waitForStream.attempt(stream);
+  if (transfers)
+    transfers->reset();
+  marks.clear();
+  device.leave(savedCaptureMode);
+}
+
+void CudaBackend::wait() {
+  if (transfers)
+    transfers->drain();
+  driver.waitForStream(stream);
+}
+
+void CudaBackend::requireReachable(const char *name, abi::Address address, bool isOnGpu) const {
+  unsigned type = 0;
+  unsigned isManaged = 0;
+  int ordinal = device.index;
+  bool isKnown = driver.getPointerAttribute.attempt(&type, kPointerMemoryType, address);
+  requireArgument(isKnown || !isOnGpu, name, " is said to be in CUDA memory, but is not");
+  if (type != kMemoryTypeDevice)
+    return;
+  driver.getPointerAttribute(&isManaged, kPointerIsManaged, address);
+  driver.getPointerAttribute(&ordinal, kPointerDeviceOrdinal, address);
+  requireArgument(isManaged != 0 || isOnGpu, name,
+                  " is said to be in host memory, but is in CUDA memory");
+  requireArgument(isManaged != 0 || ordinal == device.index, name, " is on CUDA device ", ordinal,
+                  ", but the context has device ", device.index);
+}
+
+void CudaBackend::load(const abi::Kernel &kernel) {
+  Handle &function = functions[machine.catalogue->indexOf(kernel)];
+  if (function)
+    return;
+  const abi::Code &code = machine.catalogue->codeOf(kernel);
+  function = device.getFunction(kernel, usesPtx || !code.native ? code.ptx : code.native);
+}
+
+void CudaBackend::launch(const abi::Kernel &kernel, const void *arguments, const Grid &grid) {
+  load(kernel);
+  int64_t tasks = grid.countTasks(kernel);
+  requireArgument(tasks <= INT32_MAX, "a matrix of ", grid.rows, " x ", grid.columns,
+                  " is too large for one launch");
+  if (kernel.isPersistent != 0)
+    tasks = std::min<int64_t>(tasks, device.multiprocessors / kernel.cluster);
+  driver.launch(functions[machine.catalogue->indexOf(kernel)], tasks * kernel.cluster, 1, 1,
+                kernel.threads, 1, 1, kernel.sharedBytes, stream, &arguments, nullptr);
+}
+
+Transfers &CudaBackend::getTransfers() {
+  return transfers ? *transfers : transfers.emplace(device, threads);
+}
+
+void CudaBackend::upload(Role role, const View &host, const View &staged) {
+  getTransfers().upload(role, host, staged, stream);
+}
+
+void CudaBackend::download(const View &staged, const View &host) {
+  getTransfers().download(staged, host, stream);
+}
+
+void CudaBackend::mark(crt_phase phase) {
+  if (!marks.empty() && marks.back().first == phase)
+    return;
+  marks.emplace_back(phase, device.createEvent(/*isTimed=*/true));
+  driver.recordEvent(marks.back().second.get(), stream);
+}
+
+void CudaBackend::collectTimes(PhaseSeconds &seconds) {
+  mark(CRT_PHASE_COUNT);
+  driver.waitForStream(stream);
+  for (size_t i = 1; i < marks.size(); ++i) {
+    float milliseconds = 0;
+    driver.getMilliseconds(&milliseconds, marks[i - 1].second.get(), marks[i].second.get());
+    if (marks[i - 1].first != CRT_PHASE_COUNT)
+      seconds[marks[i - 1].first] += milliseconds * 1e-3;
+  }
+  marks.clear();
+}
+
+void CudaBackend::clear(abi::Address address, int64_t bytes) {
+  driver.fill(address, 0, bytes, stream);
+}
+
+void CudaBackend::read(void *to, abi::Address from, int64_t bytes) {
+  // A copy to pinned memory is quicker, and a scan waits for this one.
+  bool isSmall = bytes <= std::ssize(mailbox->smallReads);
+  driver.copyToHost(isSmall ? mailbox->smallReads.data() : to, from, bytes, stream);
+  driver.waitForStream(stream);
+  if (isSmall)
+    std::memcpy(to, mailbox->smallReads.data(), bytes);
+}
+
+void CudaBackend::write(abi::Address to, const void *from, int64_t bytes) {
+  driver.copyToDevice(to, from, bytes, stream);
+  driver.waitForStream(stream);
+}
+
+Memory CudaBackend::createTable(std::span<const std::byte> contents) {
+  // Not on the caller's stream, which may be in capture.
+  Memory table = allocate(std::ssize(contents));
+  Memory ownStream = device.createStream();
+  driver.copyToDevice(toAddress(table.get()), contents.data(), contents.size(), ownStream.get());
+  driver.waitForStream(ownStream.get());
+  return table;
+}
+
+int64_t CudaBackend::getDefaultCap() {
+  size_t freeBytes = 0;
+  size_t totalBytes = 0;
+  driver.getMemoryInfo(&freeBytes, &totalBytes);
+  return static_cast<int64_t>(kShareOfFreeMemory *
+                              static_cast<double>(freeBytes + workspace.size()));
+}
+
+} // namespace crt::cuda

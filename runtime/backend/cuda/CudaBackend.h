@@ -1,0 +1,69 @@
+#ifndef CRTGEMM_RUNTIME_BACKEND_CUDA_CUDABACKEND_H
+#define CRTGEMM_RUNTIME_BACKEND_CUDA_CUDABACKEND_H
+
+#include "backend/cuda/Transfers.h"
+
+namespace crt::cuda {
+
+/// What the planner assumes of a GPU with that many multiprocessors.
+Machine describeGpu(const Catalogue &catalogue, int multiprocessors);
+
+/// Enqueues steps on the caller's stream.
+class CudaBackend : public Backend {
+public:
+  /// An empty `target` takes the best that the device runs.
+  CudaBackend(int deviceIndex, std::string_view target, ThreadPool &threads);
+
+  const Machine &getMachine() const override { return machine; }
+  std::string getName() const override { return device.name; }
+  /// Refuses an address that the device's kernels could not read, before one of them faults.
+  void requireReachable(const char *name, abi::Address address, bool isOnGpu) const;
+
+  void end(bool hasFailed) noexcept override;
+  void wait() override;
+
+  void launch(const abi::Kernel &kernel, const void *arguments, const Grid &grid) override;
+  void upload(Role role, const View &host, const View &staged) override;
+  void download(const View &staged, const View &host) override;
+
+  void mark(crt_phase phase) override;
+  void collectTimes(PhaseSeconds &seconds) override;
+
+  void clear(abi::Address address, int64_t bytes) override;
+  void read(void *to, abi::Address from, int64_t bytes) override;
+  void write(abi::Address to, const void *from, int64_t bytes) override;
+
+  void load(const abi::Kernel &kernel) override;
+  int64_t getDefaultCap() override;
+  abi::Status &getStatus(bool ofEnqueued) override { return mailbox->status[ofEnqueued ? 1 : 0]; }
+
+private:
+  /// Pinned memory that both sides reach.
+  struct Mailbox {
+    std::array<abi::Status, 2> status;
+    std::array<std::byte, 256> smallReads;
+  };
+
+  void start(void *callersStream) override;
+  Memory allocate(int64_t bytes) override { return device.allocate(bytes); }
+  Memory createTable(std::span<const std::byte> contents) override;
+  Transfers &getTransfers();
+
+  Device &device;
+  const Driver &driver;
+  ThreadPool &threads;
+  bool usesPtx;
+  Machine machine;
+  std::vector<Handle> functions;
+
+  Handle stream = nullptr;
+  int savedCaptureMode = 0;
+  Memory mailboxMemory;
+  Mailbox *mailbox = nullptr;
+  std::optional<Transfers> transfers;
+  std::vector<std::pair<crt_phase, Memory>> marks;
+};
+
+} // namespace crt::cuda
+
+#endif // CRTGEMM_RUNTIME_BACKEND_CUDA_CUDABACKEND_H

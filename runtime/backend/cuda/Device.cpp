@@ -1,0 +1,108 @@
+#include "backend/cuda/Device.h"
+
+#include "support/Error.h"
+
+#include <unistd.h>
+
+namespace crt::cuda {
+
+Device &Device::get(int index) {
+  const Driver &driver = Driver::get();
+  static std::mutex mutex;
+  // Never destroyed: a context may outlive the statics, and the driver cleans up at exit.
+  static auto &devices = *new std::map<int, Device>;
+  std::scoped_lock lock(mutex);
+  return devices.try_emplace(index, driver, index).first->second;
+}
+
+Device::Device(const Driver &driver, int index) : driver(driver), index(index) {
+  constexpr int kLeastCapability = 80;
+  int count = 0;
+  driver.countDevices(&count);
+  if (index >= count)
+    fail(CRT_DEVICE_UNAVAILABLE, "there is no CUDA device ", index, ": the driver has ", count);
+  int device = 0;
+  driver.getDevice(&device, index);
+  std::array<char, 256> text{};
+  driver.getDeviceName(text.data(), text.size(), device);
+  name = text.data();
+
+  int major = 0;
+  int minor = 0;
+  driver.getDeviceAttribute(&major, kAttributeCapabilityMajor, device);
+  driver.getDeviceAttribute(&minor, kAttributeCapabilityMinor, device);
+  driver.getDeviceAttribute(&multiprocessors, kAttributeMultiprocessors, device);
+  capability = 10 * major + minor;
+  if (capability < kLeastCapability)
+    fail(CRT_DEVICE_UNAVAILABLE, name, " has compute capability ", major, ".", minor,
+         ", and crtgemm needs 8.0 or newer");
+  driver.retainPrimaryContext(&context, device);
+}
+
+void Device::enter(int &savedCaptureMode) const {
+  driver.pushContext(context);
+  savedCaptureMode = kCaptureModeRelaxed;
+  driver.exchangeCaptureMode.attempt(&savedCaptureMode);
+}
+
+void Device::leave(int savedCaptureMode) const noexcept {
+  Handle popped = nullptr;
+  driver.exchangeCaptureMode.attempt(&savedCaptureMode);
+  driver.popContext.attempt(&popped);
+}
+
+Handle Device::getFunction(const abi::Kernel &kernel, const void *image) {
+  std::scoped_lock lock(mutex);
+  if (auto found = functions.find(image); found != functions.end())
+    return found->second;
+  Handle module = nullptr;
+  Handle function = nullptr;
+  driver.loadModule(&module, image);
+  driver.getFunction(&function, module, kernel.name.data());
+  driver.setFunctionAttribute(function, kFunctionMaxDynamicShared,
+                              static_cast<int>(kernel.sharedBytes));
+  return functions[image] = function;
+}
+
+Memory Device::own(void *object, const Function<void *> &destroy) const {
+  return {object, [this, &destroy, owner = getpid()](void *owned) {
+            Handle popped = nullptr;
+            // A forked child has the object but not the driver's state.
+            if (owner != getpid() || !driver.pushContext.attempt(context))
+              return;
+            destroy.attempt(owned);
+            driver.popContext.attempt(&popped);
+          }};
+}
+
+Memory Device::allocate(int64_t bytes) const {
+  void *memory = nullptr;
+  try {
+    driver.allocate(&memory, bytes);
+  } catch (const Error &error) {
+    if (error.status() == CRT_OUT_OF_MEMORY)
+      fail(CRT_OUT_OF_MEMORY, name, " has no ", bytes, " bytes to spare; set a memory cap");
+    throw;
+  }
+  return own(memory, driver.free);
+}
+
+Memory Device::allocatePinned(int64_t bytes) const {
+  void *memory = nullptr;
+  driver.allocatePinned(&memory, bytes, kPinnedDeviceMap);
+  return own(memory, driver.freePinned);
+}
+
+Memory Device::createStream() const {
+  Handle stream = nullptr;
+  driver.createStream(&stream, kStreamNonBlocking);
+  return own(stream, driver.destroyStream);
+}
+
+Memory Device::createEvent(bool isTimed) const {
+  Handle event = nullptr;
+  driver.createEvent(&event, isTimed ? 0 : kEventDisableTiming);
+  return own(event, driver.destroyEvent);
+}
+
+} // namespace crt::cuda

@@ -1,0 +1,46 @@
+#ifndef CRTGEMM_RUNTIME_BACKEND_CUDA_DEVICE_H
+#define CRTGEMM_RUNTIME_BACKEND_CUDA_DEVICE_H
+
+#include "backend/Backend.h"
+#include "backend/cuda/Driver.h"
+
+#include <mutex>
+
+namespace crt::cuda {
+
+/// One GPU's primary context and loaded kernels, which all of the process's contexts share.
+class Device {
+public:
+  /// Throws CRT_DEVICE_UNAVAILABLE with the reason.
+  static Device &get(int index);
+  Device(const Driver &driver, int index);
+
+  /// Makes the device's context current, and lets this thread load and allocate while one of its
+  /// streams is being captured. `leave` puts both back.
+  void enter(int &savedCaptureMode) const;
+  void leave(int savedCaptureMode) const noexcept;
+
+  /// The rest need the context to be current. What they return can be destroyed anywhere.
+  Handle getFunction(const abi::Kernel &kernel, const void *image);
+  Memory allocate(int64_t bytes) const;
+  Memory allocatePinned(int64_t bytes) const;
+  Memory createStream() const;
+  Memory createEvent(bool isTimed = false) const;
+
+  const Driver &driver;
+  int index;
+  std::string name;
+  int capability = 0; ///< 90 for 9.0.
+  int multiprocessors = 0;
+
+private:
+  Memory own(void *object, const Function<void *> &destroy) const;
+
+  Handle context = nullptr;
+  std::mutex mutex;
+  std::map<const void *, Handle> functions;
+};
+
+} // namespace crt::cuda
+
+#endif // CRTGEMM_RUNTIME_BACKEND_CUDA_DEVICE_H

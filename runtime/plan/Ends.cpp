@@ -1,0 +1,117 @@
+#include "plan/Ends.h"
+
+#include "plan/Workspace.h"
+
+#include <algorithm>
+
+namespace crt {
+
+using abi::Kind;
+
+abi::Address Ends::getPowers(int64_t words) const {
+  return launcher.queue.getTable(
+      {TableKey::Kind::Powers,
+       {static_cast<uint64_t>(plan.method.moduli), static_cast<uint64_t>(words)}});
+}
+
+abi::Address Ends::getModuli(int64_t first) const {
+  if (plan.method.basis == Basis::Wide)
+    return getPowers(plan.method.a.wordsOf(0)) + first * sizeof(abi::Modulus);
+  abi::Address table = launcher.queue.getTable({TableKey::Kind::ByteModuli, {}});
+  return plan.method.basis == Basis::Single ? locateByteModulus(table, problem.modulus[0])
+                                            : table + first * sizeof(abi::Modulus);
+}
+
+void Ends::split(const View &source, int64_t words, abi::Address scales, Range moduli,
+                 const abi::Planes &planes) const {
+  if (plan.method.basis == Basis::Wide)
+    return splitWide(source, words, moduli, planes);
+  int64_t bytes = source.limbBytes < kWordBytes ? source.limbBytes : words * kWordBytes;
+  launcher.launch(launcher.find(Kind::Split, source.element(), bytes, moduli.size),
+                  abi::SplitArguments{source, planes, getModuli(moduli.first), moduli.size, scales},
+                  {source.rows, source.columns, moduli.size});
+}
+
+void Ends::splitWide(const View &source, int64_t words, Range moduli,
+                     const abi::Planes &planes) const {
+  abi::Address table = getPowers(words);
+  abi::Planes powers = locatePowers(layout, table, plan.method.moduli, words);
+  powers.data += layout.offsetOf(moduli.first, int64_t{0}, powers.tilesPerRow);
+  int64_t depth = words * kWordBytes;
+  int64_t entries = ceilDiv(source.rows, layout.tileRows) * planes.tilesPerRow * layout.tileBytes();
+
+  for (int64_t first = 0; first < entries; first += plan.blocks.batch) {
+    abi::Batch batch{first, std::min(plan.blocks.batch, entries - first), planes.tilesPerRow};
+    abi::Planes bytes =
+        placePlanes(layout, workspace + plan.buffers.batchBytes.offset, batch.count, depth);
+    launcher.launch(Kind::GatherBytes, abi::GatherBytesArguments{source, batch, words, bytes},
+                    {batch.count, depth});
+    launcher.launch(Kind::ReduceBytes,
+                    abi::MatmulArguments{.lhs = powers,
+                                         .rhs = bytes,
+                                         .product = {planes.data + first, planes.planeStride},
+                                         .rows = moduli.size,
+                                         .columns = batch.count,
+                                         .depth = depth,
+                                         .moduli = table + moduli.first * sizeof(abi::Modulus),
+                                         .isSigned = source.isSigned},
+                    {moduli.size, batch.count, depth});
+  }
+}
+
+void Ends::reconstruct(const abi::ReconstructArguments &arguments, abi::Element element) const {
+  const Method &method = plan.method;
+  if (method.basis == Basis::Wide)
+    return reconstructWide(arguments);
+  launcher.launch(method.basis == Basis::Single
+                      ? launcher.find(Kind::ReadResidues)
+                      : launcher.find(Kind::Reconstruct, element, 0, method.moduli),
+                  arguments, {arguments.result.rows, arguments.result.columns, method.moduli});
+}
+
+void Ends::reconstructWide(const abi::ReconstructArguments &arguments) const {
+  int64_t tilesPerRow = arguments.planes.tilesPerRow;
+  auto reconstructTiles = [&](int64_t firstTile, int64_t tiles) {
+    int64_t end = (firstTile + tiles) * layout.tileBytes();
+    for (int64_t first = firstTile * layout.tileBytes(); first < end; first += plan.blocks.batch)
+      reconstructBatch(arguments, {first, std::min(plan.blocks.batch, end - first), tilesPerRow});
+  };
+  int64_t tileRows = ceilDiv(arguments.result.rows, layout.tileRows);
+  if (arguments.isTriangle == 0)
+    return reconstructTiles(0, tileRows * tilesPerRow);
+  for (int64_t row = 0; row < tileRows; ++row)
+    reconstructTiles(row * tilesPerRow,
+                     std::min(tilesPerRow, (row + 1) * layout.tileRows / layout.tileColumns()));
+}
+
+void Ends::reconstructBatch(const abi::ReconstructArguments &arguments,
+                            const abi::Batch &batch) const {
+  int64_t moduli = plan.method.moduli;
+  int64_t depth = plan.method.planes();
+  abi::Address table =
+      launcher.queue.getTable({TableKey::Kind::Weights, {static_cast<uint64_t>(moduli)}});
+  abi::Planes residues{arguments.planes.data + batch.first, arguments.planes.planeStride};
+  abi::Planes bytes =
+      placePlanes(layout, workspace + plan.buffers.batchBytes.offset, batch.count, depth);
+  abi::Planes sums = placeSums(workspace + plan.buffers.batchSums.offset, batch.count);
+  int64_t weightRows = countWeightRows(layout, moduli);
+
+  launcher.launch(Kind::GatherResidues,
+                  abi::GatherResiduesArguments{residues, depth, batch.count, bytes},
+                  {batch.count / 4, depth});
+  launcher.launch(Kind::WeighResidues,
+                  abi::MatmulArguments{.lhs = bytes,
+                                       .rhs = locateWeights(layout, table, moduli),
+                                       .product = sums,
+                                       .rows = batch.count,
+                                       .columns = weightRows,
+                                       .depth = depth,
+                                       .sumCount = countWeightedSums(moduli)},
+                  {batch.count, weightRows, depth});
+  launcher.launch(
+      Kind::Carry,
+      abi::CarryArguments{sums, batch, table, countWideProductLimbs(moduli), arguments.result},
+      {1, batch.count, moduli});
+}
+
+} // namespace crt

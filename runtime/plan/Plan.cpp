@@ -1,0 +1,170 @@
+#include "plan/Plan.h"
+
+#include "plan/Cost.h"
+#include "plan/Methods.h"
+#include "plan/Workspace.h"
+#include "support/Error.h"
+
+#include <algorithm>
+
+namespace crt {
+namespace {
+
+/// A result bound for the host leaves in blocks of about this size, so that its copy overlaps the
+/// next block's work.
+constexpr int64_t kStreamedBytes = int64_t{128} << 20;
+constexpr int64_t kLeastStreamedRows = 1024;
+constexpr int64_t kLeastDepth = 64;
+/// The time that a modest workspace may cost.
+constexpr double kModestSlowdown = 1.03;
+
+/// Chooses the blocks for one method, by shrinking whichever dimension frees memory most cheaply.
+class Blocking {
+public:
+  Blocking(const Problem &problem, const Machine &machine, const Method &method)
+      : problem(problem), machine(machine), method(method), layout(machine.catalogue->layout),
+        // The wide split takes its table of powers a whole tile of moduli at a time.
+        least{layout.tileRows, layout.tileRows, std::max(layout.tileColumns(), kLeastDepth),
+              method.basis == Basis::Wide ? layout.tileRows : 1, layout.tileBytes()},
+        whole{alignUp(problem.m(), least.m), alignUp(problem.n(), least.n),
+              alignUp(std::max<int64_t>(problem.k(), 1), least.k), method.moduli, least.batch} {
+    least.moduli = std::min(least.moduli, method.moduli);
+    if (method.basis == Basis::Wide) {
+      double entries =
+          std::max({1.0 * whole.m * whole.k, 1.0 * whole.n * whole.k, 1.0 * whole.m * whole.n});
+      double fitting = 1.0 * machine.batchBytes / countBatchEntryBytes(layout, method);
+      whole.batch = alignUp(static_cast<int64_t>(std::min(entries, fitting)), least.batch);
+    }
+  }
+
+  Plan getSmallest() const { return evaluate(least); }
+
+  Plan getFastest() const {
+    Blocks blocks = whole;
+    if (machine.stages(problem.c) && !problem.isGram) {
+      int64_t rows =
+          std::max(kLeastStreamedRows, kStreamedBytes / problem.c.entryBytes() / problem.n());
+      blocks.m = alignUp(ceilDiv(problem.m(), ceilDiv(problem.m(), rows)), 2 * least.m);
+    }
+    return evaluate(blocks);
+  }
+
+  /// Requires that the smallest plan fits.
+  Plan fit(Plan plan, int64_t capBytes) const {
+    while (plan.buffers.totalBytes > capBytes)
+      plan = shrink(plan).value_or(getSmallest());
+    double tolerated = plan.seconds * kModestSlowdown;
+    while (plan.buffers.totalBytes > machine.modestBytes) {
+      std::optional<Plan> smaller = shrink(plan);
+      if (!smaller || smaller->seconds > tolerated)
+        break;
+      plan = *smaller;
+    }
+    return plan;
+  }
+
+private:
+  Plan evaluate(const Blocks &blocks) const {
+    return {method, blocks, layOutWorkspace(problem, machine, method, blocks),
+            estimateSeconds(problem, machine, method, blocks)};
+  }
+
+  /// The same with one dimension in a few more, equal blocks.
+  Blocks divideFurther(Blocks blocks, int64_t Blocks::*size) const {
+    int64_t count = ceilDiv(whole.*size, blocks.*size);
+    int64_t even = alignUp(ceilDiv(whole.*size, count + 1 + count / 4), least.*size);
+    blocks.*size = std::min(even, alignUp(blocks.*size, least.*size) - least.*size);
+    if (problem.isGram)
+      blocks.n = blocks.m;
+    return blocks;
+  }
+
+  std::optional<Plan> shrink(const Plan &plan) const {
+    std::optional<Plan> best;
+    double bestPrice = 0;
+    for (int64_t Blocks::*size :
+         {&Blocks::m, &Blocks::n, &Blocks::k, &Blocks::moduli, &Blocks::batch}) {
+      // Two steps can pay where one does not, since a cut block of the host takes two slots.
+      Plan next = plan;
+      for (int step = 0; step < 2 && next.blocks.*size > least.*size &&
+                         next.buffers.totalBytes >= plan.buffers.totalBytes;
+           ++step)
+        next = evaluate(divideFurther(next.blocks, size));
+      int64_t freed = plan.buffers.totalBytes - next.buffers.totalBytes;
+      if (freed <= 0)
+        continue;
+      double price = (next.seconds - plan.seconds) / static_cast<double>(freed);
+      if (!best || price < bestPrice) {
+        best = next;
+        bestPrice = price;
+      }
+    }
+    return best;
+  }
+
+  const Problem &problem;
+  const Machine &machine;
+  Method method;
+  const abi::PlaneLayout &layout;
+  Blocks least, whole;
+};
+
+std::string describeCut(const char *name, const Cut &cut) {
+  return cut.digits() == 1 ? ""
+                           : concat(name, " is cut into ", cut.digits(), " digits of ",
+                                    cut.digitLimbs * kLimbBits, " bits\n");
+}
+
+} // namespace
+
+std::optional<Plan> choosePlan(const Problem &problem, const Machine &machine, int64_t capBytes) {
+  std::vector<Plan> unbounded;
+  for (const Method &method : listMethods(problem, *machine.catalogue))
+    unbounded.push_back(Blocking(problem, machine, method).getFastest());
+  std::ranges::sort(unbounded, {}, &Plan::seconds);
+
+  std::optional<Plan> best;
+  for (const Plan &fastest : unbounded) {
+    if (best && best->seconds <= fastest.seconds)
+      break;
+    Blocking blocking(problem, machine, fastest.method);
+    if (blocking.getSmallest().buffers.totalBytes > capBytes)
+      continue;
+    Plan plan = blocking.fit(fastest, capBytes);
+    if (!best || plan.seconds < best->seconds)
+      best = plan;
+  }
+  return best;
+}
+
+int64_t findLeastWorkspace(const Problem &problem, const Machine &machine) {
+  int64_t least = kUnlimited;
+  for (const Method &method : listMethods(problem, *machine.catalogue))
+    least = std::min(least, Blocking(problem, machine, method).getSmallest().buffers.totalBytes);
+  return least;
+}
+
+double countGemms(const Problem &problem, const Method &method) {
+  return static_cast<double>(method.gemms()) * (problem.isGram ? 0.5 : 1);
+}
+
+std::string explain(const Problem &problem, const Plan &plan) {
+  const Method &method = plan.method;
+  const Blocks &blocks = plan.blocks;
+  if (method.moduli == 0)
+    return "the product has no terms\n";
+  std::string text = concat(problem.m(), " x ", problem.k(), " of ", method.a.bits, " bits times ",
+                            problem.k(), " x ", problem.n(), " of ", method.b.bits, " bits",
+                            problem.isGram ? ", one triangle" : "", "\n",
+                            describeCut("A", method.a), describeCut("B", method.b), method.moduli,
+                            method.basis == Basis::Wide ? " two-byte" : " byte",
+                            method.moduli == 1 ? " modulus, " : " moduli, ",
+                            countGemms(problem, method), " INT8 GEMMs\n");
+  if (blocks.m < problem.m() || blocks.n < problem.n() || blocks.k < problem.k() ||
+      blocks.moduli < method.moduli)
+    text += concat("in blocks of M = ", blocks.m, ", N = ", blocks.n, ", K = ", blocks.k, " and ",
+                   blocks.moduli, " moduli\n");
+  return text;
+}
+
+} // namespace crt
