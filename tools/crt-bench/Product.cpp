@@ -37,7 +37,7 @@ protected:
     crt_context_options settings{};
     settings.device = product.cpu ? CRT_DEVICE_CPU : CRT_DEVICE_CUDA;
     settings.threads = product.threads;
-    settings.cpu_target = product.target.empty() ? nullptr : product.cpuTarget.c_str();
+    settings.cpu_target = product.target.empty() ? nullptr : product.target.c_str();
     crt_context *created = nullptr;
     check(crt_create(&settings, &created));
     context.reset(created);
