@@ -1,5 +1,9 @@
 # Finds MLIR and gives it to the compiler's targets alone, so that none of it reaches the runtime.
-find_package(MLIR 22.1 REQUIRED CONFIG)
+find_package(MLIR 22.1 CONFIG PATHS /usr/lib/llvm-22)
+if(NOT MLIR_FOUND)
+  message(FATAL_ERROR "crtgemm generates its kernels with MLIR 22. Install it (Debian: libmlir-22-dev "
+                      "mlir-22-tools llvm-22-dev), set MLIR_DIR, or set CRTGEMM_PREBUILT_KERNELS.")
+endif()
 
 add_library(crt_mlir INTERFACE)
 target_include_directories(crt_mlir SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS} ${MLIR_INCLUDE_DIRS}

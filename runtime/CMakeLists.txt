@@ -1,25 +1,5 @@
 find_package(Threads REQUIRED)
-
-# The compiler generates the kernels, one object for each target.
-find_program(CRTGEMM_PTXAS ptxas HINTS ENV CUDA_HOME /usr/local/cuda PATH_SUFFIXES bin
-             DOC "Assembles the GPU kernels; without it they are embedded as PTX")
-set(CRTGEMM_TUNING_TABLE "" CACHE FILEPATH "A tuning table to use in place of the built-in one")
-set(catalogues "")
-foreach(target sm_90a sm_80 avx512vnni avx2 generic)
-  set(object ${PROJECT_BINARY_DIR}/catalogue/${target}.o)
-  add_custom_command(
-    OUTPUT ${object}
-    BYPRODUCTS ${object}.log
-    COMMAND crt-catalogue --target=${target} -o ${object}
-            $<$<BOOL:${CRTGEMM_PTXAS}>:--ptxas=${CRTGEMM_PTXAS}>
-            $<$<BOOL:${CRTGEMM_TUNING_TABLE}>:--table=${CRTGEMM_TUNING_TABLE}>
-    DEPENDS crt-catalogue ${CRTGEMM_TUNING_TABLE}
-    COMMENT "Generating the kernels for ${target}"
-    COMMAND_EXPAND_LISTS)
-  list(APPEND catalogues ${object})
-endforeach()
-file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/catalogue)
-add_custom_target(crt_catalogues DEPENDS ${catalogues})
+include(Catalogue)
 
 add_library(
   crtgemm_objects OBJECT
@@ -45,8 +25,12 @@ foreach(kind static shared)
   add_dependencies(crtgemm_${kind} crt_catalogues)
   set_target_properties(crtgemm_${kind} PROPERTIES OUTPUT_NAME crtgemm LINKER_LANGUAGE CXX)
   target_include_directories(crtgemm_${kind} PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
-  target_link_libraries(crtgemm_${kind} PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+  # The C++ headers start threads of their own.
+  target_link_libraries(crtgemm_${kind} PUBLIC Threads::Threads PRIVATE ${CMAKE_DL_LIBS})
 endforeach()
+add_library(crtgemm::runtime ALIAS crtgemm_shared)
+add_library(crtgemm::runtime_static ALIAS crtgemm_static)
+target_link_libraries(crtgemm_static INTERFACE "$<$<LINK_LANGUAGE:C>:stdc++;m>")
 set_target_properties(crtgemm_shared PROPERTIES VERSION ${PROJECT_VERSION}
                       SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 target_link_options(crtgemm_shared PRIVATE

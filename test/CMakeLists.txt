@@ -1,4 +1,6 @@
-add_subdirectory(lit)
+if(NOT CRTGEMM_PREBUILT_KERNELS)
+  add_subdirectory(lit)
+endif()
 add_subdirectory(unit)
 add_subdirectory(execution)
 add_subdirectory(crt-gemm)

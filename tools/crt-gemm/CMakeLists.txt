@@ -38,4 +38,3 @@ target_link_libraries(crt_gemm_command
 
 add_executable(crt-gemm Main.cpp)
 target_link_libraries(crt-gemm PRIVATE crt_gemm_command)
-install(TARGETS crt-gemm)

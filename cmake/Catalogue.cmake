@@ -1,0 +1,32 @@
+# Sets `catalogues` to the objects that hold the kernels, one for each target. The target
+# crt_catalogues has the compiler generate them, unless they are prebuilt.
+set(folder ${PROJECT_BINARY_DIR}/catalogue)
+if(CRTGEMM_PREBUILT_KERNELS)
+  file(REAL_PATH ${CRTGEMM_PREBUILT_KERNELS} folder)
+else()
+  find_program(CRTGEMM_PTXAS ptxas HINTS ENV CUDA_HOME /usr/local/cuda PATH_SUFFIXES bin
+               DOC "Assembles the GPU kernels; without it they are embedded as PTX")
+  set(CRTGEMM_TUNING_TABLE "" CACHE FILEPATH "A tuning table to use in place of the built-in one")
+  file(MAKE_DIRECTORY ${folder})
+endif()
+
+set(catalogues "")
+foreach(target sm_90a sm_80 avx512vnni avx2 generic)
+  set(object ${folder}/${target}.o)
+  list(APPEND catalogues ${object})
+  if(NOT CRTGEMM_PREBUILT_KERNELS)
+    add_custom_command(
+      OUTPUT ${object}
+      BYPRODUCTS ${object}.log
+      COMMAND crt-catalogue --target=${target} -o ${object}
+              $<$<BOOL:${CRTGEMM_PTXAS}>:--ptxas=${CRTGEMM_PTXAS}>
+              $<$<BOOL:${CRTGEMM_TUNING_TABLE}>:--table=${CRTGEMM_TUNING_TABLE}>
+      DEPENDS crt-catalogue ${CRTGEMM_TUNING_TABLE}
+      COMMENT "Generating the kernels for ${target}"
+      COMMAND_EXPAND_LISTS)
+  elseif(NOT EXISTS ${object})
+    message(FATAL_ERROR "CRTGEMM_PREBUILT_KERNELS names a folder without ${target}.o")
+  endif()
+endforeach()
+add_custom_target(crt_catalogues DEPENDS ${catalogues})
+set_property(TARGET crt_catalogues PROPERTY CRTGEMM_FOLDER ${folder})

@@ -1,0 +1,17 @@
+# cpack makes one tarball of everything, and a Debian package of each component.
+set(CPACK_GENERATOR TGZ DEB)
+set(CPACK_PACKAGE_CONTACT "The crtgemm project")
+set(CPACK_PACKAGE_VENDOR ${CPACK_PACKAGE_CONTACT})
+set(CPACK_PACKAGE_FILE_NAME crtgemm-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
+set(CPACK_STRIP_FILES ON)
+
+set(CPACK_DEB_COMPONENT_INSTALL ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION math)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_LIBRARY_PACKAGE_NAME crtgemm)
+set(CPACK_DEBIAN_LIBRARY_DESCRIPTION "The library, with its headers and its CMake package.")
+set(CPACK_DEBIAN_TOOLS_DESCRIPTION "crt-gemm, which multiplies files, and crt-bench.")
+set(CPACK_DEBIAN_COMPILER_DESCRIPTION "The MLIR compiler, for kernels of your own.")
+set(CPACK_DEBIAN_COMPILER_PACKAGE_DEPENDS "crtgemm (= ${PROJECT_VERSION})")
+include(CPack)
