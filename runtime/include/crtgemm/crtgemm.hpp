@@ -1,0 +1,144 @@
+// crtgemm for C++17: the C API with owners and exceptions. See docs/linking.md.
+#ifndef CRTGEMM_CRTGEMM_HPP
+#define CRTGEMM_CRTGEMM_HPP
+
+#include "crtgemm/crtgemm.h"
+#include "crtgemm/detail/staging.hpp"
+
+#include <memory>
+#include <stdexcept>
+#include <string>
+#include <type_traits>
+
+namespace crtgemm {
+
+/// What a call throws where the C API returns a status.
+class Error : public std::runtime_error {
+public:
+  Error(crt_status status, const std::string &message)
+      : std::runtime_error(message), code(status) {}
+
+  crt_status status() const noexcept { return code; }
+
+private:
+  crt_status code;
+};
+
+inline void check(crt_status status) {
+  if (status != CRT_OK)
+    throw Error(status, crt_last_error());
+}
+
+template <typename Limb>
+constexpr crt_type typeOf() {
+  static_assert(std::is_same_v<Limb, double> || (std::is_integral_v<Limb> && sizeof(Limb) <= 8),
+                "a limb is a double, or an integer of at most 64 bits");
+  constexpr bool kIsSigned = std::is_signed_v<Limb>;
+  switch (sizeof(Limb)) {
+  case 1:
+    return kIsSigned ? CRT_INT8 : CRT_UINT8;
+  case 2:
+    return kIsSigned ? CRT_INT16 : CRT_UINT16;
+  case 4:
+    return kIsSigned ? CRT_INT32 : CRT_UINT32;
+  default:
+    return std::is_same_v<Limb, double> ? CRT_FLOAT64 : kIsSigned ? CRT_INT64 : CRT_UINT64;
+  }
+}
+
+/// crt_dense, with the type taken from the pointer. Only a result is written through it.
+template <typename Limb>
+crt_matrix dense(Limb *data, int64_t rows, int64_t columns, int64_t limbs = 1,
+                 crt_memory memory = CRT_HOST) {
+  using Plain = std::remove_const_t<Limb>;
+  return crt_dense(const_cast<Plain *>(data), typeOf<Plain>(), memory, rows, columns, limbs);
+}
+
+struct IntegersDeleter {
+  void operator()(crt_integer_matrix *result) const { crt_free_integers(result); }
+};
+/// Owns a result of crt_gemm_integers.
+using Integers = std::unique_ptr<crt_integer_matrix, IntegersDeleter>;
+
+/// Owns a crt_context, and the host memory that the adapters convert into. One thread at a time
+/// may use it. Each method is the C function of its name.
+class Context {
+public:
+  explicit Context(const crt_context_options &options = {}) : buffers(options.threads) {
+    crt_context *created = nullptr;
+    check(crt_create(&options, &created));
+    handle.reset(created);
+  }
+
+  crt_context *get() const noexcept { return handle.get(); }
+
+  crt_report gemm(const crt_matrix &a, const crt_matrix &b, const crt_matrix &c,
+                  const crt_options &options = crt_default_options()) {
+    crt_report report{};
+    check(crt_gemm(get(), &a, &b, &c, &options, &report));
+    return report;
+  }
+
+  crt_report gram(const crt_matrix &x, const crt_matrix &c,
+                  const crt_options &options = crt_default_options()) {
+    crt_report report{};
+    check(crt_gram(get(), &x, &c, &options, &report));
+    return report;
+  }
+
+  crt_report query(const crt_matrix &a, const crt_matrix &b,
+                   const crt_options &options = crt_default_options(),
+                   const crt_matrix *c = nullptr) {
+    crt_report report{};
+    check(crt_query(get(), &a, &b, c, &options, &report));
+    return report;
+  }
+
+  void wait(void *stream = nullptr) { check(crt_wait(get(), stream)); }
+
+  Integers gemmIntegers(const crt_integer_matrix &a, const crt_integer_matrix &b,
+                        const crt_options &options = crt_default_options(),
+                        const crt_integer_matrix *c = nullptr) {
+    crt_integer_matrix *result = nullptr;
+    check(crt_gemm_integers(get(), &a, &b, c, &options, &result, nullptr));
+    return Integers(result);
+  }
+
+  /// For the adapters.
+  detail::Staging &staging() noexcept { return buffers; }
+
+private:
+  struct Deleter {
+    void operator()(crt_context *context) const { crt_destroy(context); }
+  };
+
+  std::unique_ptr<crt_context, Deleter> handle;
+  detail::Staging buffers;
+};
+
+/// This thread's context, which the adapters use unless given another. Assign to it to choose the
+/// device or the threads, or to release its memory.
+inline Context &defaultContext() {
+  thread_local Context context;
+  return context;
+}
+
+namespace detail {
+
+/// Throws unless a product of matrices with these `rows` and `columns` fits C.
+template <typename C, typename A, typename B>
+void requireShapes(const C &c, const A &a, const B &b) {
+  if (a.columns == b.rows && c.rows == a.rows && c.columns == b.columns && a.rows >= 0 &&
+      a.columns >= 0 && b.columns >= 0)
+    return;
+  auto shapeOf = [](const auto &matrix) {
+    return std::to_string(matrix.rows) + " x " + std::to_string(matrix.columns);
+  };
+  throw Error(CRT_INVALID_ARGUMENT, "A is " + shapeOf(a) + " and B is " + shapeOf(b) +
+                                        ", which does not give C's " + shapeOf(c));
+}
+
+} // namespace detail
+} // namespace crtgemm
+
+#endif // CRTGEMM_CRTGEMM_HPP

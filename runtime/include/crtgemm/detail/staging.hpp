@@ -1,0 +1,107 @@
+// The threads and the host memory with which the adapters convert matrices.
+#ifndef CRTGEMM_DETAIL_STAGING_HPP
+#define CRTGEMM_DETAIL_STAGING_HPP
+
+#include <algorithm>
+#include <atomic>
+#include <cstdint>
+#include <cstdlib>
+#include <future>
+#include <memory>
+#include <new>
+#include <sched.h>
+#include <sys/mman.h>
+#include <vector>
+
+namespace crtgemm::detail {
+
+/// Memory that is kept between calls, since touching fresh pages costs more than a conversion.
+class Buffer {
+public:
+  /// Room for a matrix with `width` elements to an entry. Earlier contents are lost.
+  template <typename Element>
+  Element *reserve(int64_t rows, int64_t columns, int64_t width = 1) {
+    if (1.0 * rows * columns * width * sizeof(Element) > kMaxBytes)
+      throw std::bad_alloc();
+    size_t bytes = std::max<size_t>(1, rows * columns * width) * sizeof(Element);
+    if (!memory || bytes > capacity) {
+      memory.reset();
+      memory.reset(allocate(bytes));
+      capacity = bytes;
+    }
+    return static_cast<Element *>(memory.get());
+  }
+
+private:
+  static constexpr double kMaxBytes = 0x1p56;
+  static constexpr size_t kHugePageBytes = 2 << 20;
+
+  struct Deleter {
+    void operator()(void *owned) const { std::free(owned); }
+  };
+
+  static void *allocate(size_t bytes) {
+    bool isHuge = bytes >= kHugePageBytes;
+    size_t wholePages = (bytes + kHugePageBytes - 1) / kHugePageBytes * kHugePageBytes;
+    void *fresh = isHuge ? std::aligned_alloc(kHugePageBytes, wholePages) : std::malloc(bytes);
+    if (!fresh)
+      throw std::bad_alloc();
+    if (isHuge)
+      madvise(fresh, wholePages, MADV_HUGEPAGE);
+    return fresh;
+  }
+
+  std::unique_ptr<void, Deleter> memory;
+  size_t capacity = 0;
+};
+
+class Staging {
+public:
+  /// 0 takes every core that the process may use.
+  explicit Staging(int threads) : threads(threads > 0 ? threads : countUsableCores()) {}
+
+  /// Calls `body(row)` for each row of a matrix, on as many threads as its size repays. Each thread
+  /// but the caller's ends with `leave()`.
+  template <typename Body>
+  void forRows(int64_t rows, int64_t columns, const Body &body, void (*leave)() = nullptr) const {
+    if (rows == 0 || columns == 0)
+      return;
+    int64_t step = std::max<int64_t>(1, kStepEntries / columns);
+    std::atomic<int64_t> next = 0;
+    auto work = [&] {
+      for (int64_t first = next.fetch_add(step); first < rows; first = next.fetch_add(step))
+        for (int64_t row = first; row < std::min(rows, first + step); ++row)
+          body(row);
+    };
+    // A future waits in its destructor, so no helper outlives an exception.
+    std::vector<std::future<void>> helpers;
+    for (int64_t i = std::min<int64_t>({threads, rows, rows * columns / kThreadEntries}); i > 1;
+         --i)
+      helpers.push_back(std::async(std::launch::async, [&] {
+        work();
+        if (leave)
+          leave();
+      }));
+    work();
+    for (std::future<void> &helper : helpers)
+      helper.get();
+  }
+
+  Buffer a, b, c;
+
+private:
+  /// Starting a thread takes as long as converting a few thousand entries.
+  static constexpr int64_t kThreadEntries = 1 << 15;
+  static constexpr int64_t kStepEntries = 1 << 13;
+
+  static int countUsableCores() {
+    cpu_set_t cores;
+    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+  }
+
+  int threads;
+};
+
+} // namespace crtgemm::detail
+
+#endif // CRTGEMM_DETAIL_STAGING_HPP

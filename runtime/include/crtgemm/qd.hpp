@@ -1,0 +1,97 @@
+// Products of QD's dd_real, with the column-major arguments of MPLAPACK. See docs/linking.md.
+#ifndef CRTGEMM_QD_HPP
+#define CRTGEMM_QD_HPP
+
+#include "crtgemm/crtgemm.hpp"
+
+#include <qd/dd_real.h>
+
+#include <cctype>
+#include <string_view>
+
+namespace crtgemm {
+namespace detail {
+
+static_assert(sizeof(dd_real) == 2 * sizeof(double));
+
+/// As in the BLAS, only an option's first letter counts, in either case.
+inline char readOption(const char *name, const char *option, std::string_view letters) {
+  char letter = option ? static_cast<char>(std::toupper(static_cast<unsigned char>(*option))) : 0;
+  if (letters.find(letter) == std::string_view::npos)
+    throw Error(CRT_INVALID_ARGUMENT,
+                std::string(name) + " must begin with one of the letters " + std::string(letters));
+  return letter;
+}
+
+inline crt_matrix viewColumns(const char *strideName, const dd_real *data, int64_t rows,
+                              int64_t columns, int64_t stride) {
+  if (rows < 0 || columns < 0)
+    throw Error(CRT_INVALID_ARGUMENT, "a dimension is negative");
+  if (stride < std::max<int64_t>(1, rows))
+    throw Error(CRT_INVALID_ARGUMENT, std::string(strideName) + " is " + std::to_string(stride) +
+                                          ", but must be positive and cover " +
+                                          std::to_string(rows) + " rows");
+  return {const_cast<dd_real *>(data), CRT_FLOAT64, CRT_HOST, rows, columns, 2, 2, 2 * stride, 1};
+}
+
+/// op(X), which is `height` by `width`.
+inline crt_matrix viewOperand(const char *optionName, const char *option, const char *strideName,
+                              const dd_real *data, int64_t height, int64_t width, int64_t stride) {
+  return readOption(optionName, option, "NTC") == 'N'
+             ? viewColumns(strideName, data, height, width, stride)
+             : crt_transpose(viewColumns(strideName, data, width, height, stride));
+}
+
+inline crt_options makeOptions(const dd_real &alpha, const dd_real &beta, crt_accuracy accuracy) {
+  crt_options options = crt_default_options();
+  std::copy_n(alpha.x, 2, options.alpha);
+  std::copy_n(beta.x, 2, options.beta);
+  options.accuracy = accuracy;
+  return options;
+}
+
+} // namespace detail
+
+// NOLINTBEGIN(readability-identifier-naming): MPLAPACK's names.
+
+/// C = alpha op(A) op(B) + beta C, where C is m by n. With beta = 0, C is not read.
+inline void Rgemm(const char *transa, const char *transb, int64_t m, int64_t n, int64_t k,
+                  const dd_real &alpha, const dd_real *a, int64_t lda, const dd_real *b,
+                  int64_t ldb, const dd_real &beta, dd_real *c, int64_t ldc,
+                  crt_accuracy accuracy = CRT_BOUNDED, Context &context = defaultContext()) {
+  crt_matrix left = detail::viewOperand("transa", transa, "lda", a, m, k, lda);
+  crt_matrix right = detail::viewOperand("transb", transb, "ldb", b, k, n, ldb);
+  context.gemm(left, right, detail::viewColumns("ldc", c, m, n, ldc),
+               detail::makeOptions(alpha, beta, accuracy));
+}
+
+/// C = alpha op(A) op(A)^T + beta C, where C is n by n. Only the triangle `uplo` is touched.
+inline void Rsyrk(const char *uplo, const char *trans, int64_t n, int64_t k, const dd_real &alpha,
+                  const dd_real *a, int64_t lda, const dd_real &beta, dd_real *c, int64_t ldc,
+                  crt_accuracy accuracy = CRT_BOUNDED, Context &context = defaultContext()) {
+  bool isUpper = detail::readOption("uplo", uplo, "UL") == 'U';
+  crt_matrix x = detail::viewOperand("trans", trans, "lda", a, n, k, lda);
+  crt_matrix whole = detail::viewColumns("ldc", c, n, n, ldc);
+
+  // The library writes both triangles, so it works on a copy.
+  detail::Staging &staging = context.staging();
+  auto *copy = staging.c.reserve<dd_real>(n, n);
+  whole.data = copy;
+  whole.column_stride = 2 * n;
+  if (!beta.is_zero())
+    staging.forRows(n, n, [&](int64_t j) {
+      for (int64_t i = 0; i < n; ++i)
+        copy[i + j * n] = (i <= j) == isUpper ? c[i + j * ldc] : c[j + i * ldc];
+    });
+  context.gram(x, whole, detail::makeOptions(alpha, beta, accuracy));
+  staging.forRows(n, n, [&](int64_t j) {
+    int64_t first = isUpper ? 0 : j;
+    std::copy_n(copy + first + j * n, isUpper ? j + 1 : n - j, c + first + j * ldc);
+  });
+}
+
+// NOLINTEND(readability-identifier-naming)
+
+} // namespace crtgemm
+
+#endif // CRTGEMM_QD_HPP
