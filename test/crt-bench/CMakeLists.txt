@@ -10,3 +10,13 @@ add_test(NAME crt-bench.integers COMMAND ${smoke} --json integers.json
   int128,cap=1M int10,varying,column=1000)
 add_test(NAME crt-bench.floats COMMAND ${smoke}
   dd f64,rounded/f64 f64,phi=2,to-dd f64,triangular f64,zeros=0.9 f64,grading dd,window=112)
+if(TARGET crt_flint)
+  add_test(NAME crt-bench.fmpz COMMAND ${smoke} int128,fmpz int10,fmpz,column=1000)
+endif()
+
+if(CRTGEMM_BUILD_PYTHON)
+  add_test(NAME crt-bench.plot
+    COMMAND Python::Interpreter ${PROJECT_SOURCE_DIR}/tools/plot_bench.py integers.json -o integers.svg)
+  set_tests_properties(crt-bench.integers PROPERTIES FIXTURES_SETUP bench_json)
+  set_tests_properties(crt-bench.plot PROPERTIES FIXTURES_REQUIRED bench_json)
+endif()

@@ -22,5 +22,7 @@ add_executable(crt-bench Main.cpp)
 target_link_libraries(crt-bench PRIVATE crt_bench_core CLI11::CLI11)
 # Where the peers' modules are looked for.
 set_target_properties(crt-bench PROPERTIES BUILD_RPATH "$ORIGIN;$ORIGIN/../lib")
+# The FLINT module calls the copy of the library that is in the program.
+target_link_options(crt-bench PRIVATE LINKER:--export-dynamic-symbol=crt_*)
 
 add_subdirectory(peers)

@@ -84,6 +84,8 @@ constexpr Setting kSettings[] = {
     {"mod=N", Applies::ToIntegers, "the product mod N", setModulus},
     {"varying", Applies::ToIntegers, "host entries of varying length, by crt_gemm_integers",
      [](Case &c, Text) { c.varying = c.host = true; }},
+    {"fmpz", Applies::ToIntegers, "from fmpz_mat to fmpz_mat, beside FLINT on any device",
+     [](Case &c, Text) { c.fmpz = c.host = true; }},
     {"column=BITS", Applies::ToIntegers, "another width for the first column of B",
      [](Case &c, Text value) { c.wideColumnBits = parseCount(value); }},
     {"to-dd", Applies::ToFloats, "a double-double result",
@@ -137,6 +139,13 @@ void applySetting(Case &product, Text text) {
 
 } // namespace
 
+crt_context_options Case::contextOptions() const {
+  crt_context_options options{.device = cpu ? CRT_DEVICE_CPU : CRT_DEVICE_CUDA, .threads = threads};
+  if (!target.empty())
+    (cpu ? options.cpu_target : options.gpu_target) = target.c_str();
+  return options;
+}
+
 Case parseCase(const std::string &text, int64_t defaultSize) {
   Case product;
   std::istringstream parts(text);
@@ -155,6 +164,9 @@ Case parseCase(const std::string &text, int64_t defaultSize) {
   requireArgument(!product.varying ||
                       !(product.declared || product.columnMajorA || product.columnMajorB),
                   "entries of varying length are scanned and row-major");
+  requireArgument(!product.fmpz || !(product.varying || product.declared || product.gram ||
+                                     product.maxMemory != 0 || !product.modulus.empty()),
+                  "fmpz_mat_mul takes none of varying, declared, gram, cap and mod");
   return product;
 }
 

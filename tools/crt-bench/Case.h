@@ -44,11 +44,14 @@ struct Case {
   std::string target;
   bool host = false;
   bool varying = false;
+  bool fmpz = false;
   bool declared = false;
   bool graph = false;
   size_t maxMemory = 0;
 
   bool isInteger() const { return type == CRT_INT64; }
+  /// Points into this case.
+  crt_context_options contextOptions() const;
 };
 
 /// Reads a type and its settings, such as "int128,n=4096,gram". Throws on a wrong one.

@@ -59,6 +59,8 @@ struct Module {
   std::vector<Peer> peers;
   /// Ways to enqueue all the planes' products on the stream.
   std::function<std::vector<std::function<void()>>(const Int8Planes &, void *stream)> int8Gemms;
+  /// crtgemm's own product, from and to FLINT's matrices.
+  std::function<PeerProduct(const DenseMatrices &, const crt_context_options &)> prepareFmpz;
 };
 
 } // namespace crt::bench

@@ -56,7 +56,13 @@ void Runner::measure(const Case &product, Row &row, const Row *companion) {
   if (!product.cpu)
     bareSeconds(product.shape);
   std::unique_ptr<Product> operands = Product::create(machine, product, options.seed);
-  time(product, *operands, operands->work(), row);
+  if (product.fmpz) {
+    PeerProduct adapted = prepareFmpz(product, *operands->dense());
+    time(product, *operands, {adapted.multiply}, row);
+    adapted.storeResult();
+  } else {
+    time(product, *operands, operands->work(), row);
+  }
   Checker checker(machine.pool, product, options.seed);
   row.verdict = checker.check(operands->result(), Standard::CaseAccuracy);
   if (companion)
@@ -79,6 +85,13 @@ void Runner::measure(const Case &product, Row &row, const Row *companion) {
     measurePeers(product, *operands, checker, row);
 }
 
+PeerProduct Runner::prepareFmpz(const Case &product, const DenseMatrices &matrices) {
+  for (const Module &module : modulesFor(CRT_DEVICE_CPU))
+    if (module.prepareFmpz)
+      return module.prepareFmpz(matrices, product.contextOptions());
+  fail(CRT_INVALID_ARGUMENT, "fmpz needs the FLINT module");
+}
+
 void Runner::time(const Case &product, Product &operands, const Work &work, Row &row) {
   work.runOnce();
   operands.poisonResult();
@@ -90,12 +103,13 @@ void Runner::time(const Case &product, Product &operands, const Work &work, Row 
 void Runner::measurePeers(const Case &product, Product &operands, const Checker &checker,
                           const Row &own) {
   int threads = product.threads ? product.threads : machine.pool.size();
-  void *stream = product.cpu ? nullptr : machine.device().stream.handle();
-  for (const Module &module : modulesFor(product.cpu ? CRT_DEVICE_CPU : CRT_DEVICE_CUDA)) {
+  bool isOnCpu = product.cpu || product.fmpz;
+  void *stream = isOnCpu ? nullptr : machine.device().stream.handle();
+  for (const Module &module : modulesFor(isOnCpu ? CRT_DEVICE_CPU : CRT_DEVICE_CUDA)) {
     for (const Peer &peer : module.peers) {
       if (!peer.accepts(product))
         continue;
-      Row row{product.name, peer.name, product.shape, own.device};
+      Row row{product.name, peer.name, product.shape, isOnCpu == product.cpu ? own.device : "CPU"};
       try {
         PeerProduct theirs = peer.prepare(*operands.dense(), threads, stream);
         Work work{theirs.multiply};

@@ -28,6 +28,7 @@ public:
 private:
   const Row &rowOf(const Case &product, const Row *companion);
   void measure(const Case &product, Row &row, const Row *companion);
+  PeerProduct prepareFmpz(const Case &product, const DenseMatrices &matrices);
   void measurePeers(const Case &product, Product &operands, const Checker &checker, const Row &own);
   void addBandwidthShares(const Case &product, const DenseMatrices &matrices, Row &row);
   /// Warms up, poisons the result and runs the timed loop.

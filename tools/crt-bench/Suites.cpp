@@ -35,6 +35,7 @@ const std::vector<Suite> &suites() {
       {"layouts", everyTypeWith({"n=8192", "layout=cc,n=8192"})},
       {"shapes",
        {"int128,gram,declared,n=256", "int128,gram,n=256", "int128,n=256,k=262144/int128,n=4096"}},
+      {"flint", {"int128,fmpz,n=2048"}},
       {"cpu",
        {"int128,cpu,threads=2,n=1024/int128,cpu,threads=1,n=1024", "int1024,cpu,threads=1,n=1024",
         "dd,cpu,threads=1,n=1024"}},

@@ -14,11 +14,8 @@ if(TARGET CUDA::cublas AND TARGET CUDA::cublasLt)
   crt_bench_add_peer(cublas SOURCES Cublas.cpp CublasInt8.cpp LIBRARIES CUDA::cublas CUDA::cublasLt)
 endif()
 
-find_path(FLINT_INCLUDE_DIR flint/fmpz_mat.h)
-find_library(FLINT_LIBRARY flint)
-if(FLINT_INCLUDE_DIR AND FLINT_LIBRARY)
-  crt_bench_add_peer(flint SOURCES Flint.cpp LIBRARIES ${FLINT_LIBRARY} PkgConfig::GMP)
-  target_include_directories(crt-bench-flint SYSTEM PRIVATE ${FLINT_INCLUDE_DIR})
+if(TARGET crt_flint)
+  crt_bench_add_peer(flint SOURCES Flint.cpp LIBRARIES crt_flint Threads::Threads)
 endif()
 
 # The other two do their work in headers, so they are compiled for this processor.
@@ -32,11 +29,8 @@ if(FFLAS_FOUND)
   endif()
 endif()
 
-find_path(QD_INCLUDE_DIR qd/dd_real.h)
-find_library(QD_LIBRARY qd)
-if(QD_INCLUDE_DIR AND QD_LIBRARY)
+if(TARGET crt_qd)
   # Contraction would break QD's exact sums.
-  crt_bench_add_peer(qd SOURCES Qd.cpp LIBRARIES ${QD_LIBRARY} Threads::Threads
+  crt_bench_add_peer(qd SOURCES Qd.cpp LIBRARIES crt_qd Threads::Threads
     OPTIONS -march=native -ffp-contract=off)
-  target_include_directories(crt-bench-qd SYSTEM PRIVATE ${QD_INCLUDE_DIR})
 endif()

@@ -1,7 +1,5 @@
+#include "crtgemm/flint.hpp"
 #include "crt-bench/Peer.h"
-
-#include <flint/fmpz.h>
-#include <flint/fmpz_mat.h>
 
 #include <memory>
 
@@ -27,12 +25,12 @@ FlintMatrix load(const crt_matrix &source) {
   return matrix;
 }
 
-PeerProduct prepare(const DenseMatrices &matrices, int threads, void * /*stream*/) {
-  flint_set_num_threads(threads);
+template <typename Multiply>
+PeerProduct prepare(const DenseMatrices &matrices, Multiply multiply) {
   FlintMatrix a = load(matrices.a);
   FlintMatrix b = load(matrices.b);
   FlintMatrix c = allocate(matrices.c);
-  return {[=] { fmpz_mat_mul(c.get(), a.get(), b.get()); },
+  return {[=] { multiply(c.get(), a.get(), b.get()); },
           [=] {
             forEntries(matrices.c, [&](int64_t i, int64_t j, std::span<uint64_t> limbs) {
               fmpz_get_signed_ui_array(limbs.data(), limbs.size(), fmpz_mat_entry(c.get(), i, j));
@@ -40,9 +38,23 @@ PeerProduct prepare(const DenseMatrices &matrices, int threads, void * /*stream*
           }};
 }
 
+PeerProduct prepareFlint(const DenseMatrices &matrices, int threads, void * /*stream*/) {
+  flint_set_num_threads(threads);
+  return prepare(matrices, fmpz_mat_mul);
+}
+
+PeerProduct prepareOwn(const DenseMatrices &matrices, const crt_context_options &options) {
+  return prepare(matrices, [context = std::make_shared<crtgemm::Context>(options)](
+                               fmpz_mat_t c, const fmpz_mat_t a, const fmpz_mat_t b) {
+    crtgemm::fmpz_mat_mul(c, a, b, *context);
+  });
+}
+
 } // namespace
 } // namespace crt::bench
 
 void crt_bench_describe(crt::bench::Module &module) {
-  module.peers.push_back({"FLINT " FLINT_VERSION, crt::bench::isOverIntegers, crt::bench::prepare});
+  using namespace crt::bench;
+  module.peers.push_back({"FLINT " FLINT_VERSION, isOverIntegers, prepareFlint});
+  module.prepareFmpz = prepareOwn;
 }
