@@ -4,6 +4,7 @@ project(crtgemm VERSION 0.1.0 DESCRIPTION "Exact matrix products on INT8 tensor 
 
 option(CRTGEMM_BUILD_TOOLS "Build crt-gemm and crt-bench" ${PROJECT_IS_TOP_LEVEL})
 option(CRTGEMM_BUILD_TESTS "Build the tests, which need the tools" ${CRTGEMM_BUILD_TOOLS})
+option(CRTGEMM_BUILD_PYTHON "Build the Python package, which needs nanobind" OFF)
 option(CRTGEMM_INSTALL "Add the install and packaging rules" ${PROJECT_IS_TOP_LEVEL})
 set(CRTGEMM_PREBUILT_KERNELS "" CACHE PATH
     "The catalogue/ folder of another build of this version, to use in place of MLIR and the compiler")
@@ -37,6 +38,10 @@ if(NOT CRTGEMM_PREBUILT_KERNELS)
 endif()
 add_subdirectory(runtime)
 add_subdirectory(tools)
+if(CRTGEMM_BUILD_PYTHON)
+  find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
+  add_subdirectory(runtime/python)
+endif()
 if(CRTGEMM_INSTALL)
   include(Install)
   include(Packages)

@@ -1,0 +1,20 @@
+execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
+                OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE)
+find_package(nanobind CONFIG REQUIRED)
+
+# The library and its kernels go inside the module, so that a wheel needs nothing else.
+nanobind_add_module(crtgemm_python NB_SUPPRESS_WARNINGS NOMINSIZE Integers.cpp Matrix.cpp Module.cpp)
+target_link_libraries(crtgemm_python PRIVATE crtgemm_static)
+target_link_options(crtgemm_python PRIVATE LINKER:--exclude-libs,ALL)
+set(package ${PROJECT_BINARY_DIR}/python/crtgemm)
+set_target_properties(crtgemm_python PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package})
+
+if(SKBUILD)
+  install(TARGETS crtgemm_python LIBRARY DESTINATION crtgemm)
+else()
+  # Completes the package in the build tree, for PYTHONPATH.
+  file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/crtgemm crtgemm/*.py)
+  foreach(source ${sources})
+    configure_file(crtgemm/${source} ${package}/${source} COPYONLY)
+  endforeach()
+endif()

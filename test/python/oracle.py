@@ -1,0 +1,35 @@
+"""Operands, and products in Python's own exact arithmetic."""
+
+import random
+from fractions import Fraction
+
+import numpy as np
+from hypothesis import strategies as st
+
+shapes = st.tuples(st.integers(0, 5), st.integers(0, 5), st.integers(0, 5))
+
+
+def objects(array):
+    return np.asarray(array).astype(object)
+
+
+def fractions(*parts):
+    return sum(np.vectorize(Fraction, otypes=[object])(part) for part in parts)
+
+
+def integers(rows, columns, bits, seed=0):
+    draw = random.Random(seed)
+    entries = [draw.getrandbits(bits) - 2 ** (bits - 1) for _ in range(rows * columns)]
+    return np.array(entries, object).reshape(rows, columns)
+
+
+def near_limb_boundaries():
+    return st.builds(
+        lambda sign, exponent, offset: sign * 2**exponent + offset,
+        st.sampled_from([-1, 1]),
+        st.sampled_from([0, 31, 63, 64, 127, 128, 191, 700]),
+        st.integers(-2, 2),
+    )
+
+
+wide_integers = st.integers() | near_limb_boundaries()

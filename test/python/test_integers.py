@@ -1,0 +1,106 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays, integer_dtypes, unsigned_integer_dtypes
+
+import crtgemm
+from oracle import integers, objects, shapes, wide_integers
+
+any_integer_type = integer_dtypes() | unsigned_integer_dtypes() | st.just(np.dtype(bool))
+moduli = st.integers(2, 2**200) | st.sampled_from([2, 251, 256, 2**63 - 1, 2**63, 2**63 + 1])
+
+
+def draw_operands(data, dtypes, elements=None):
+    m, n, k = data.draw(shapes)
+    return [data.draw(arrays(dtypes, shape, elements=elements)) for shape in [(m, k), (k, n)]]
+
+
+@given(st.data())
+def test_every_numpy_integer_type_gives_python_integers(data):
+    a, b = draw_operands(data, any_integer_type)
+    c = crtgemm.matmul(a, b)
+    assert c.shape == (len(a), b.shape[1])
+    assert all(type(entry) is int for entry in c.flat)
+    assert c.tolist() == (objects(a) @ objects(b)).tolist()
+
+
+@given(st.data())
+def test_object_arrays(data):
+    a, b = draw_operands(data, object, wide_integers)
+    assert crtgemm.matmul(a, b).tolist() == (a @ b).tolist()
+    assert crtgemm.gram(a).tolist() == (a @ a.T).tolist()
+
+
+@given(st.data(), moduli, st.booleans())
+def test_modulus(data, mod, as_objects):
+    a, b = draw_operands(data, *((object, wide_integers) if as_objects else (any_integer_type,)))
+    c = crtgemm.matmul(a, b, mod=mod)
+    assert c.dtype == (np.int64 if mod <= 2**63 else object)
+    assert c.tolist() == (objects(a) @ objects(b) % mod).tolist()
+
+
+def test_uint64_neither_wraps_nor_passes_through_floats():
+    a = np.full((1, 3), 2**64 - 1, np.uint64)
+    b = np.full((3, 1), -(2**63) + 1, np.int64)
+    assert crtgemm.matmul(a, b).item() == 3 * (2**64 - 1) * (-(2**63) + 1)
+    assert crtgemm.matmul([[2**64 - 1, -1]], [[1], [2]]) == [[2**64 - 3]]
+
+
+def test_the_result_matches_the_first_operand():
+    rows = [[1, 2**80], [np.int8(-3), True]]
+    array = np.eye(2, dtype=np.uint8)
+    assert crtgemm.matmul(rows, array) == rows
+    assert crtgemm.matmul(array, tuple(rows)).dtype == object
+    assert crtgemm.gram([[], []]) == [[0, 0], [0, 0]]
+
+
+def test_fmpz_mat():
+    flint = pytest.importorskip("flint")
+    a = flint.fmpz_mat(integers(3, 4, 200).tolist())
+    b = flint.fmpz_mat(integers(4, 2, 50).tolist())
+    c = crtgemm.matmul(a, b)
+    assert type(c) is flint.fmpz_mat
+    assert c == a * b
+    assert crtgemm.gram(a) == a * a.transpose()
+
+
+def test_any_layout(rng):
+    x = rng.integers(-(2**62), 2**62, (12, 12))
+    records = np.zeros((4, 4), [("tag", "i1"), ("value", "i8")])
+    records["value"] = x[:4, :4]
+    views = [x[::3, ::-3], x.T[1:5, 2:6], np.broadcast_to(x[0, :4], (4, 4)), records["value"]]
+    for a in views:
+        for b in views:
+            assert crtgemm.matmul(a, b).tolist() == (objects(a) @ objects(b)).tolist()
+
+
+def test_one_huge_entry():
+    x = np.eye(300, dtype=object)
+    x[0, 0] = 10**10000
+    assert (crtgemm.matmul(x, x) == x * x).all()
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "options", "error", "message"),
+    [
+        ([[1, 2]], [[1, 2]], {}, ValueError, "2 columns"),
+        (np.ones((1, 2)), np.ones((1, 2)), {}, ValueError, "2 terms"),
+        ([[1], [2, 3]], [[1]], {}, ValueError, "from 1 to 2 entries"),
+        ([1, 2], [[1]], {}, ValueError, "list of rows"),
+        (np.ones(2), np.ones(2), {}, ValueError, "shape"),
+        (np.ones((1, 1, 1), int), np.ones((1, 1), int), {}, ValueError, "shape"),
+        ([[1.5]], [[1]], {}, TypeError, "float"),
+        ([["1"]], [[1]], {}, TypeError, "str"),
+        (np.ones((1, 1)), np.ones((1, 1), int), {}, TypeError, "convert one"),
+        (np.ones((1, 1), "f4"), np.ones((1, 1), "f4"), {}, TypeError, "float32"),
+        ([[1]], [[1]], {"mod": 0}, ValueError, "at least 2"),
+        ([[1]], [[1]], {"mod": 7.0}, TypeError, "float"),
+        (np.ones((1, 1)), np.ones((1, 1)), {"mod": 7}, ValueError, "no modulus"),
+        (np.ones((1, 1)), np.ones((1, 1)), {"accuracy": "best"}, ValueError, "'rounded'"),
+        (np.ones((1, 1)), np.ones((1, 1)), {"accuracy": 161}, ValueError, "160 bits"),
+    ],
+)
+def test_wrong_arguments(a, b, options, error, message):
+    with pytest.raises(error, match=message):
+        crtgemm.matmul(a, b, **options)
