@@ -6,3 +6,15 @@ add_test(NAME examples.gram COMMAND example-gram)
 add_executable(example-hilbert hilbert.cpp)
 target_link_libraries(example-hilbert PRIVATE crtgemm_shared)
 add_test(NAME examples.hilbert COMMAND example-hilbert)
+
+# test/install builds and runs these against an installed copy. Here they are only known to the
+# linter and to editors.
+add_library(example-sources OBJECT EXCLUDE_FROM_ALL
+  adapters/gmp.cpp find-package/cancel.cpp pkg-config/square.c)
+target_link_libraries(example-sources PRIVATE crtgemm::runtime PkgConfig::GMP)
+foreach(library flint qd)
+  if(TARGET crt_${library})
+    target_sources(example-sources PRIVATE adapters/${library}.cpp)
+    target_link_libraries(example-sources PRIVATE crt_${library})
+  endif()
+endforeach()
