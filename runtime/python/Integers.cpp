@@ -76,7 +76,7 @@ Integers::Integers(const nb::list &entries, int64_t rows, int64_t columns) {
   described.reserve(entries.size());
   std::vector<uint64_t> scratch;
   // By index, since an entry's __index__ may change the list.
-  for (size_t index = 0; index < entries.size(); ++index) {
+  for (size_t index = 0; index < entries.size(); ++index) { // NOLINT(modernize-loop-convert)
     nb::object integer = own(PyNumber_Index(nb::object(entries[index]).ptr()));
     scratch.resize(detail::countLimbs(_PyLong_NumBits(integer.ptr()) + 1));
     readLimbs(integer, scratch);

@@ -7,7 +7,7 @@
 
 namespace {
 
-std::mt19937_64 generator;
+std::mt19937_64 generator; // NOLINT(bugprone-random-generator-seed): runs must repeat.
 
 /// Owns a matrix of `bits`-bit entries.
 struct Fmpz {

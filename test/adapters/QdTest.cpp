@@ -14,7 +14,7 @@ constexpr int64_t kM = 7, kN = 61, kK = 68, kStride = 70;
 const dd_real kNan(std::numeric_limits<double>::quiet_NaN());
 
 Entries draw() {
-  static std::mt19937_64 generator;
+  static std::mt19937_64 generator; // NOLINT(bugprone-random-generator-seed): runs must repeat.
   Entries entries(kStride * kStride);
   for (dd_real &entry : entries)
     entry = static_cast<double>(static_cast<int64_t>(generator()) >> 24);

@@ -142,7 +142,7 @@ void applySetting(Case &product, Text text) {
 crt_context_options Case::contextOptions() const {
   crt_context_options options{.device = cpu ? CRT_DEVICE_CPU : CRT_DEVICE_CUDA, .threads = threads};
   if (!target.empty())
-    (cpu ? options.cpu_target : options.gpu_target) = target.c_str();
+    (target.starts_with("sm_") ? options.gpu_target : options.cpu_target) = target.c_str();
   return options;
 }
 
@@ -164,8 +164,9 @@ Case parseCase(const std::string &text, int64_t defaultSize) {
   requireArgument(!product.varying ||
                       !(product.declared || product.columnMajorA || product.columnMajorB),
                   "entries of varying length are scanned and row-major");
-  requireArgument(!product.fmpz || !(product.varying || product.declared || product.gram ||
-                                     product.maxMemory != 0 || !product.modulus.empty()),
+  bool isPlain = !product.varying && !product.declared && !product.gram && product.maxMemory == 0 &&
+                 product.modulus.empty();
+  requireArgument(isPlain || !product.fmpz,
                   "fmpz_mat_mul takes none of varying, declared, gram, cap and mod");
   return product;
 }

@@ -40,7 +40,7 @@ struct FmpzRows {
     fmpz *first;
   };
   /// FLINT keeps spare integers for each thread.
-  static constexpr void (*kLeaveThread)() = flint_cleanup;
+  static constexpr void (*kLeaveThread)() = _fmpz_cleanup;
 
   explicit FmpzRows(const fmpz_mat_t matrix)
       : matrix(matrix), rows(matrix->r), columns(matrix->c) {}

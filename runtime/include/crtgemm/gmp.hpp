@@ -72,7 +72,7 @@ struct MpzRows : MpzMatrix<Entry> {
 
 } // namespace detail
 
-/// C = A B. C's entries must be initialised, and may be any of A's or B's.
+/// C = A B. C's entries must be initialised and distinct, and may be any of A's or B's.
 template <typename C, typename A, typename B>
 void multiply(MpzMatrix<C> c, MpzMatrix<A> a, MpzMatrix<B> b, Context &context = defaultContext()) {
   using detail::MpzRows;

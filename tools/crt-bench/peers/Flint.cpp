@@ -26,7 +26,7 @@ FlintMatrix load(const crt_matrix &source) {
 }
 
 template <typename Multiply>
-PeerProduct prepare(const DenseMatrices &matrices, Multiply multiply) {
+PeerProduct prepare(const DenseMatrices &matrices, const Multiply &multiply) {
   FlintMatrix a = load(matrices.a);
   FlintMatrix b = load(matrices.b);
   FlintMatrix c = allocate(matrices.c);
@@ -40,7 +40,7 @@ PeerProduct prepare(const DenseMatrices &matrices, Multiply multiply) {
 
 PeerProduct prepareFlint(const DenseMatrices &matrices, int threads, void * /*stream*/) {
   flint_set_num_threads(threads);
-  return prepare(matrices, fmpz_mat_mul);
+  return prepare(matrices, &fmpz_mat_mul);
 }
 
 PeerProduct prepareOwn(const DenseMatrices &matrices, const crt_context_options &options) {
