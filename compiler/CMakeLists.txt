@@ -4,7 +4,7 @@ add_library(
   Cpu/CpuProduct.cpp Cpu/LowerCpuPrimitives.cpp Cpu/MapToCpu.cpp
   Emit/Catalogue.cpp Emit/CodeGen.cpp Emit/Prototypes.cpp
   Gpu/AmpereProduct.cpp Gpu/Hardware.cpp Gpu/HopperProduct.cpp Gpu/LowerGpuPrimitives.cpp
-  Gpu/LowerRing.cpp Gpu/MapToGpu.cpp Gpu/Products.cpp
+  Gpu/LowerRing.cpp Gpu/MapToGpu.cpp Gpu/Products.cpp Gpu/WarpStores.cpp
   Kernels/Descriptor.cpp Kernels/Doubles.cpp Kernels/Entrywise.cpp Kernels/ExactSums.cpp
   Kernels/FloatScans.cpp Kernels/IntegerScans.cpp Kernels/LongSum.cpp Kernels/MapKernels.cpp
   Kernels/Mapping.cpp Kernels/Operands.cpp Kernels/Products.cpp Kernels/Reconstruct.cpp

@@ -62,7 +62,8 @@ def Crt_TilingAttr : Crt_Attr<"Tiling", "tiling"> {
     A task covers `rows` by `columns`. On a GPU it is a block of `threads`, and its registers are
     cut so that `resident` blocks fit a multiprocessor; 0 leaves that to the assembler. A GPU product keeps
     `stages` steps of K in flight, shares its right operand across a `cluster` of blocks, and walks
-    the tiles in bands of `band` rows of them, to reuse what is in L2. An `unrolled` reconstruct
+    the tiles in bands of `band` rows of them, to reuse what is in L2. A GPU scan keeps `stages` loads in flight
+    in each thread. An `unrolled` reconstruct
     has its CRT weights in its code, and any other loops over a table of them.
 
     A kernel op carries it as `crt.tiling`.

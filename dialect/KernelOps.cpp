@@ -25,6 +25,12 @@ OpFoldResult Dot4Op::fold(FoldAdaptor) {
   return {};
 }
 
+LogicalResult DotWeightsOp::verify() {
+  if (getWeights().size() != 2 * getWords().size())
+    return emitOpError() << "needs two weights for each of its " << getWords().size() << " words";
+  return success();
+}
+
 LogicalResult PermuteOp::verify() {
   if (getBytes().size() != 4 || llvm::any_of(getBytes(), [](int32_t i) { return i < 0 || i > 7; }))
     return emitOpError() << "picks four bytes, each from 0 to 7";

@@ -1,5 +1,5 @@
-// Arithmetic inside a kernel, on 32-bit words or vectors of them. The last two ops are the
-// primitives that a target provides; the others expand into them, alike for every target.
+// Arithmetic inside a kernel, on 32-bit words or vectors of them. `crt.lift` and the general
+// `crt.reduce` expand alike for every target, into the primitives that each target provides.
 
 include "dialect/Types.td"
 include "mlir/Interfaces/InferTypeOpInterface.td"
@@ -14,8 +14,8 @@ class Crt_WordOp<string mnemonic> : Crt_Op<mnemonic, [Pure, SameOperandsAndResul
 def Crt_ReduceOp : Crt_WordOp<"reduce"> {
   let summary = "An unsigned word modulo a modulus";
   let description = [{
-    `reciprocal` is 2^32 / `modulus`, rounded up. `small` promises that `value` times `modulus` is at
-    most 2^32, which saves a correction.
+    `reciprocal` is 2^32 / `modulus`, rounded up. `small` promises a value below 2^22 and a
+    modulus up to 256. The quotient then needs no correction, and the op is a primitive.
   }];
   let arguments = (ins Crt_Word:$value, Crt_Word:$modulus, Crt_Word:$reciprocal, UnitAttr:$small);
 }
@@ -41,6 +41,19 @@ def Crt_Dot4Op : Crt_WordOp<"dot4"> {
   let summary = "Adds the products of four unsigned bytes and four signed bytes to a sum";
   let arguments = (ins Crt_Word:$unsigned_bytes, Crt_Word:$signed_bytes, Crt_Word:$sum);
   let hasFolder = 1;
+}
+
+def Crt_DotWeightsOp : Crt_Op<"dot_weights", [Pure, SameOperandsAndResultType]> {
+  let summary = "Adds the dot products of some words with two rows of constants to two sums";
+  let description = [{
+    Each is a chain of `crt.dot4`, with the constants as its signed bytes. A GPU runs them on its
+    tensor cores, so the threads of a warp must reach the op together.
+  }];
+  let arguments = (ins Crt_Word:$first_sum, Crt_Word:$second_sum, Variadic<Crt_Word>:$words,
+                       DenseI32ArrayAttr:$weights);
+  let results = (outs Crt_Word:$first, Crt_Word:$second);
+  let assemblyFormat = "operands attr-dict `:` type($first)";
+  let hasVerifier = 1;
 }
 
 def Crt_PermuteOp : Crt_WordOp<"permute"> {

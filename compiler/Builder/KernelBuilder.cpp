@@ -68,14 +68,6 @@ Value KernelBuilder::atomic(LLVM::AtomicBinOp kind, Ptr address, Value operand) 
 
 StringRef KernelBuilder::getAtomicScope() const { return globalSpace == 0 ? "" : "device"; }
 
-void KernelBuilder::atomicMax(Ptr address, Int value) {
-  // The maximum only grows, so a stale read costs an update and never skips a needed one.
-  auto seen = LLVM::LoadOp::create(*this, value.type(), address.value(), value.width() / 8);
-  seen.setOrdering(LLVM::AtomicOrdering::monotonic);
-  seen.setSyncscope(getAtomicScope());
-  when(value > Int(*this, seen), [&] { atomic(LLVM::AtomicBinOp::max, address, value); });
-}
-
 LLVM::LLVMFuncOp KernelBuilder::getKernel() {
   return getInsertionBlock()->getParent()->getParentOfType<LLVM::LLVMFuncOp>();
 }
@@ -88,19 +80,35 @@ Ptr KernelBuilder::allocate(int64_t bytes, unsigned alignment) {
                                         getI8Type(), count, alignment)};
 }
 
-Ptr KernelBuilder::constantTable(StringRef name, ArrayRef<int32_t> words) {
+Ptr KernelBuilder::constantTable(ArrayRef<int32_t> words) {
+  // All of a module's tables are one global, so that one register reaches them.
+  constexpr StringLiteral kName = "crt_constants";
   constexpr unsigned kAlignment = 16;
   auto module = getInsertionBlock()->getParent()->getParentOfType<ModuleOp>();
-  OpBuilder detached(getContext());
+  SmallVector<int32_t> all;
+  if (auto earlier = module.lookupSymbol<LLVM::GlobalOp>(kName)) {
+    if (auto contents = dyn_cast_or_null<DenseIntElementsAttr>(earlier.getValueAttr()))
+      llvm::append_range(all, contents.getValues<int32_t>());
+    earlier.erase();
+  }
+  all.resize(llvm::alignTo(all.size(), kAlignment / sizeof(int32_t)));
+  int64_t offset = all.size() * sizeof(int32_t);
+  llvm::append_range(all, words);
+
+  auto atStart = OpBuilder::atBlockBegin(module.getBody());
   auto table = LLVM::GlobalOp::create(
-      detached, getLoc(), LLVM::LLVMArrayType::get(getI32Type(), words.size()), /*isConstant=*/true,
-      LLVM::Linkage::Internal, name, getI32TensorAttr(words), kAlignment);
-  SymbolTable(module).insert(table, module.getBody()->begin());
-  return {*this, LLVM::AddressOfOp::create(*this, table)};
+      atStart, getLoc(), LLVM::LLVMArrayType::get(getI32Type(), all.size()), /*isConstant=*/true,
+      LLVM::Linkage::Internal, kName, getI32TensorAttr(all), kAlignment);
+  return Ptr(*this, LLVM::AddressOfOp::create(*this, table)) + offset;
 }
 
 Int KernelBuilder::isNull(Ptr address) {
   return Int(*this, LLVM::PtrToIntOp::create(*this, getI64Type(), address.value())) == 0;
+}
+
+Int KernelBuilder::callIntrinsic(StringRef name, Type result, ArrayRef<Int> operands) {
+  return {*this, LLVM::CallIntrinsicOp::create(*this, result, getStringAttr(name), unwrap(operands))
+                     .getResult(0)};
 }
 
 Ints KernelBuilder::wrap(ValueRange values) {
@@ -151,6 +159,8 @@ void KernelBuilder::either(Int condition, function_ref<void()> ifTrue,
   setInsertionPointToStart(branch.elseBlock());
   ifFalse();
 }
+
+Int KernelBuilder::any(Int mask) { return reduceLanes(vector::CombiningKind::OR, mask); }
 
 void KernelBuilder::forEachLane(Int mask, function_ref<void(Int)> body) {
   Int bits = Int(*this, LLVM::BitcastOp::create(*this, getIntegerType(mask.lanes()), mask.value()))

@@ -39,12 +39,10 @@ public:
   void storeIf(Int mask, Int value, Ptr address, unsigned alignment = 0);
   /// Returns the value before the update.
   Value atomic(LLVM::AtomicBinOp kind, Ptr address, Value operand);
-  /// Skips the contended update where the maximum already stands.
-  void atomicMax(Ptr address, Int value);
   /// Memory of the running thread, for the whole kernel.
   Ptr allocate(int64_t bytes, unsigned alignment);
   /// A table in the kernel's module.
-  Ptr constantTable(StringRef name, ArrayRef<int32_t> words);
+  Ptr constantTable(ArrayRef<int32_t> words);
   Int isNull(Ptr address);
 
   //===-- Control flow ----------------------------------------------------------------------===//
@@ -52,6 +50,8 @@ public:
   void when(Int condition, function_ref<void()> body);
   Ints choose(Int condition, function_ref<Ints()> ifTrue, function_ref<Ints()> ifFalse);
   void either(Int condition, function_ref<void()> ifTrue, function_ref<void()> ifFalse);
+  /// Whether `mask` holds in any lane.
+  Int any(Int mask);
   /// Runs `body` for each lane where `mask` holds, with the lane's index.
   void forEachLane(Int mask, function_ref<void(Int lane)> body);
 
@@ -70,6 +70,7 @@ public:
   Ints repeatWhile(ArrayRef<Int> state, function_ref<Int(ArrayRef<Int>)> condition,
                    function_ref<Ints(ArrayRef<Int>)> body);
 
+  Int callIntrinsic(StringRef name, Type result, ArrayRef<Int> operands);
   Ints wrap(ValueRange values);
   /// Starts a function that returns nothing, and goes on inside it.
   LLVM::LLVMFuncOp beginFunction(StringRef name, ArrayRef<Type> parameters);
@@ -86,9 +87,12 @@ inline SmallVector<Value> unwrap(ArrayRef<Int> values) { return llvm::to_vector_
 
 /// Replaces every `Op` under `root` by the values that `emit(builder, op)` builds in front of it.
 template <typename Op, typename Emit>
-void replaceEach(Operation *root, Emit emit) {
+void replaceEach(Operation *root, Emit emit, bool (*isWanted)(Op) = nullptr) {
   SmallVector<Op> ops;
-  root->walk([&](Op op) { ops.push_back(op); });
+  root->walk([&](Op op) {
+    if (!isWanted || isWanted(op))
+      ops.push_back(op);
+  });
   for (Op op : ops) {
     KernelBuilder b(op);
     op->replaceAllUsesWith(unwrap(emit(b, op)));

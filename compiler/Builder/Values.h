@@ -53,6 +53,7 @@ public:
   Int zext(unsigned bits) const;
   Int sext(unsigned bits) const;
   Real toReal() const; ///< From an unsigned integer.
+  Real toSignedReal() const;
   Real asReal() const; ///< From its bits.
 };
 

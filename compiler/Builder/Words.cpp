@@ -39,6 +39,19 @@ Int Divisor::reduceSmall(Int value) const {
   return emitWordOp<ReduceOp>(value, modulus, reciprocal, /*small=*/true);
 }
 
+Int subtractQuotient(Int value, const Divisor &divisor) {
+  return value - multiplyHigh(value, divisor.reciprocal) * divisor.modulus;
+}
+
+Ints expandDotWeights(KernelBuilder &b, DotWeightsOp op) {
+  Ints sums = b.wrap({op.getFirstSum(), op.getSecondSum()});
+  for (auto [index, weight] : llvm::enumerate(op.getWeights())) {
+    Int &sum = sums[index / op.getWords().size()];
+    sum = dot4({b, op.getWords()[index % op.getWords().size()]}, b.i32(weight), sum);
+  }
+  return sums;
+}
+
 Int packBytes(const FourWords &words, int32_t byte) {
   Int low = permute(words[0], words[1], {byte, 4 + byte, byte, 4 + byte});
   Int high = permute(words[2], words[3], {byte, 4 + byte, byte, 4 + byte});

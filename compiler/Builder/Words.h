@@ -16,9 +16,14 @@ struct Divisor {
   Int modulus, reciprocal;
 
   Int reduce(Int value) const;
-  /// For a value whose product with the modulus is at most 2^32.
+  /// For a value below 2^22, and a modulus up to 256.
   Int reduceSmall(Int value) const;
 };
+
+/// The value less the modulus times the quotient that the reciprocal gives.
+Int subtractQuotient(Int value, const Divisor &divisor);
+/// `crt.dot_weights` as chains of `crt.dot4`.
+Ints expandDotWeights(KernelBuilder &b, DotWeightsOp op);
 
 /// Byte `byte` of each word, in one word.
 Int packBytes(const FourWords &words, int32_t byte = 0);

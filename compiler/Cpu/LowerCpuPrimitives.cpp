@@ -1,4 +1,4 @@
-#include "compiler/Builder/KernelBuilder.h"
+#include "compiler/Builder/Words.h"
 #include "compiler/Passes.h"
 #include "compiler/Target.h"
 
@@ -17,15 +17,10 @@ Int reinterpret(KernelBuilder &b, Int value, unsigned width) {
                                      value.value())};
 }
 
-Int callIntrinsic(KernelBuilder &b, StringRef name, Type result, ArrayRef<Int> operands) {
-  return {b, LLVM::CallIntrinsicOp::create(b, result, b.getStringAttr(name), unwrap(operands))
-                 .getResult(0)};
-}
-
 /// Adds up the products of each word's two 16-bit halves. Each product fits 16 signed bits.
 Int dot2(KernelBuilder &b, const Target &target, Int lhs, Int rhs, Type result) {
   if (target.isa == Isa::Avx2 && lhs.lanes() == 2 * target.lanes)
-    return callIntrinsic(b, "llvm.x86.avx2.pmadd.wd", result, {lhs, rhs});
+    return b.callIntrinsic("llvm.x86.avx2.pmadd.wd", result, {lhs, rhs});
   Int products = reinterpret(b, lhs * rhs, kWordBits);
   return shiftRightSigned(products << 16, 16) + shiftRightSigned(products, 16);
 }
@@ -35,14 +30,18 @@ Int lowerDot4(KernelBuilder &b, const Target &target, Dot4Op op) {
   Int rhs(b, op.getSignedBytes());
   Int sum(b, op.getSum());
   if (target.isa == Isa::Avx512Vnni && sum.lanes() == target.lanes)
-    return callIntrinsic(b, "llvm.x86.avx512.vpdpbusd.512", sum.type(),
-                         {sum, reinterpret(b, lhs, 8), reinterpret(b, rhs, 8)});
+    return b.callIntrinsic("llvm.x86.avx512.vpdpbusd.512", sum.type(),
+                           {sum, reinterpret(b, lhs, 8), reinterpret(b, rhs, 8)});
   // vpmaddubsw would saturate, so the even and the odd bytes are widened first.
   lhs = reinterpret(b, lhs, 16);
   rhs = reinterpret(b, rhs, 16);
   Int even = dot2(b, target, lhs & 0xFF, shiftRightSigned(rhs << 8, 8), sum.type());
   Int odd = dot2(b, target, lhs >> 8, shiftRightSigned(rhs, 8), sum.type());
   return sum + even + odd;
+}
+
+Ints lowerSmallReduce(KernelBuilder &b, ReduceOp op) {
+  return {subtractQuotient({b, op.getValue()}, {{b, op.getModulus()}, {b, op.getReciprocal()}})};
 }
 
 Ints lowerPermute(KernelBuilder &b, PermuteOp op) {
@@ -63,6 +62,9 @@ struct LowerCpuPrimitivesPass : impl::LowerCpuPrimitivesPassBase<LowerCpuPrimiti
     const Target *target = findTarget(targetName, "cpu", getOperation().getLoc());
     if (!target)
       return signalPassFailure();
+    replaceEach<ReduceOp>(getOperation(), lowerSmallReduce,
+                          [](ReduceOp op) { return op.getSmall(); });
+    replaceEach<DotWeightsOp>(getOperation(), expandDotWeights);
     replaceEach<Dot4Op>(getOperation(), [&](KernelBuilder &b, Dot4Op op) {
       return Ints{lowerDot4(b, *target, op)};
     });

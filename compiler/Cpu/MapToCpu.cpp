@@ -27,7 +27,7 @@ public:
     return pattern == Pattern::Quads ? verifyMultiples(target.lanes, 4) : success();
   }
 
-  Ptr begin(StringRef name, int64_t) override {
+  Ptr begin(StringRef name) override {
     auto function =
         b.beginFunction(name, {LLVM::LLVMPointerType::get(b.getContext()), b.getI64Type()});
     function.setNoUnwind(true);
@@ -85,7 +85,8 @@ public:
     Task task = locateTask(matrix.rows, matrix.columns);
     int64_t limbLanes = target.lanes / 2;
     b.loop(task.firstRow, task.endRow, [&](Int row) {
-      body({row, task.firstColumn, b.iota(limbLanes), b.i64(limbLanes), task.endColumn});
+      body({row, task.firstColumn, b.iota(limbLanes), b.i64(limbLanes), task.endColumn,
+            b.boolean(true)});
     });
   }
 

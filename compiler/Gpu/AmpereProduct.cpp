@@ -87,23 +87,14 @@ private:
     NVVM::CpAsyncCommitGroupOp::create(b);
   }
 
-  Ints unpack(Value aggregate) {
-    return llvm::map_to_vector(llvm::seq<int64_t>(4), [&](int64_t i) {
-      return Int(b, LLVM::ExtractValueOp::create(b, aggregate, i));
-    });
-  }
-
-  Type getFourWords() const {
-    return LLVM::LLVMStructType::getLiteral(b.getContext(), SmallVector<Type>(4, b.getI32Type()));
-  }
-
   /// Four matrices of 8 rows by 16 bytes, for which each lane names one row.
   Ints loadMatrices(Ptr tile, Int row, Int chunk, int64_t rowOffset) {
     Ptr address =
         tile + kGpuLayout.offsetOf(row, chunk * 4, b.i32(0)) + rowOffset * kGpuLayout.tileColumns();
-    return unpack(NVVM::LdMatrixOp::create(
-        b, getFourWords(), address, /*num=*/4, NVVM::MMALayout::row,
-        NVVM::LdStMatrixShapeAttr::get(b.getContext(), 8, 8), NVVM::LdStMatrixEltType::B16));
+    return unpackWords(
+        b, NVVM::LdMatrixOp::create(b, getWordsType(b, 4), address, /*num=*/4, NVVM::MMALayout::row,
+                                    NVVM::LdStMatrixShapeAttr::get(b.getContext(), 8, 8),
+                                    NVVM::LdStMatrixEltType::B16));
   }
 
   Ints multiply(Ptr stage, Ints sums) {
@@ -118,20 +109,15 @@ private:
         Ints rhs = loadMatrices(rhsTile, warpWord + lane / 16 * 8 + lane % 8, chunk + lane / 8 % 2,
                                 byte * kGpuLayout.tileWords);
         for (int64_t j = 0; j < kWordFragments; ++j)
-          for (int64_t i = 0; i < kRowFragments; ++i)
-            emitMma(lhs[i], ArrayRef(rhs).slice(2 * j, 2),
-                    MutableArrayRef(sums).slice(getPosition(i, j, byte), 4));
+          for (int64_t i = 0; i < kRowFragments; ++i) {
+            MutableArrayRef<Int> fragment = MutableArrayRef(sums).slice(getPosition(i, j, byte), 4);
+            llvm::copy(
+                emitMmaSync(b, lhs[i], ArrayRef(rhs).slice(2 * j, 2), NVVM::MMATypes::u8, fragment),
+                fragment.begin());
+          }
       }
     }
     return sums;
-  }
-
-  void emitMma(ArrayRef<Int> lhs, ArrayRef<Int> rhs, MutableArrayRef<Int> sums) {
-    Value result = NVVM::MmaOp::create(
-        b, getFourWords(), unwrap(lhs), unwrap(rhs), unwrap(sums),
-        ArrayRef<int64_t>{16, 8, kMmaDepth}, std::nullopt, NVVM::MMAIntOverflow::wrapped,
-        std::array{NVVM::MMATypes::u8, NVVM::MMATypes::u8}, std::nullopt);
-    llvm::copy(unpack(result), sums.begin());
   }
 
   KernelBuilder &b;

@@ -17,4 +17,33 @@ Ptr getSharedMemory(KernelBuilder &b) {
                                        kName)};
 }
 
+Int shuffle(KernelBuilder &b, NVVM::ShflKind kind, Int value, Int source) {
+  if (value.width() == kLimbBits) {
+    Int low = shuffle(b, kind, value.zext(kWordBits), source);
+    return joinWords(low, shuffle(b, kind, (value >> kWordBits).zext(kWordBits), source));
+  }
+  return {b, NVVM::ShflOp::create(b, b.getI32Type(), b.i32(-1), value, source,
+                                  b.i32(kWarpThreads - 1), kind, UnitAttr())};
+}
+
+Type getWordsType(KernelBuilder &b, int64_t count) {
+  return LLVM::LLVMStructType::getLiteral(b.getContext(), SmallVector<Type>(count, b.getI32Type()));
+}
+
+Ints unpackWords(KernelBuilder &b, Value aggregate) {
+  int64_t count = cast<LLVM::LLVMStructType>(aggregate.getType()).getBody().size();
+  return llvm::map_to_vector(llvm::seq(count), [&](int64_t i) {
+    return Int(b, LLVM::ExtractValueOp::create(b, aggregate, i));
+  });
+}
+
+Ints emitMmaSync(KernelBuilder &b, ArrayRef<Int> lhs, ArrayRef<Int> rhs, NVVM::MMATypes rhsType,
+                 ArrayRef<Int> sums) {
+  std::array<int64_t, 3> shape{16, 8, 16 * std::ssize(rhs)};
+  return unpackWords(b, NVVM::MmaOp::create(b, getWordsType(b, 4), unwrap(lhs), unwrap(rhs),
+                                            unwrap(sums), shape, std::nullopt,
+                                            NVVM::MMAIntOverflow::wrapped,
+                                            std::array{NVVM::MMATypes::u8, rhsType}, std::nullopt));
+}
+
 } // namespace mlir::crt

@@ -26,6 +26,17 @@ constexpr int64_t kAmpereSharedBytes = 99 * 1024;
 /// The start of the block's dynamic shared memory, aligned as the 128-byte swizzle needs.
 Ptr getSharedMemory(KernelBuilder &b);
 
+/// A word or a limb from another thread of the warp, all of which must ask together.
+Int shuffle(KernelBuilder &b, NVVM::ShflKind kind, Int value, Int source);
+
+/// NVVM passes a thread's registers as a struct.
+Type getWordsType(KernelBuilder &b, int64_t count);
+Ints unpackWords(KernelBuilder &b, Value aggregate);
+
+/// A warp's 16 by 8 product, with unsigned `lhs`, over 16 bytes of K for each word of `rhs`.
+Ints emitMmaSync(KernelBuilder &b, ArrayRef<Int> lhs, ArrayRef<Int> rhs, NVVM::MMATypes rhsType,
+                 ArrayRef<Int> sums);
+
 template <typename Register>
 Int readRegister(KernelBuilder &b) {
   return {b, Register::create(b, b.getI32Type())};

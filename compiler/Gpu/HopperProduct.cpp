@@ -57,8 +57,7 @@ private:
   /// Accumulates ring steps [first, end) onto `sums`. Requires first < end.
   Ints emitMainLoop(Int consumer, Int first, Int end, ArrayRef<Int> sums) {
     // One aggregate, so that no copy of a sum comes between two products in flight.
-    auto type = LLVM::LLVMStructType::getLiteral(b.getContext(),
-                                                 SmallVector<Type>(sums.size(), b.getI32Type()));
+    Type type = getWordsType(b, sums.size());
     Value packed = LLVM::PoisonOp::create(b, type);
     for (auto [index, sum] : llvm::enumerate(sums))
       packed = LLVM::InsertValueOp::create(b, packed, sum.value(), index);
@@ -73,9 +72,7 @@ private:
     });
     packed = MmaWaitOp::create(b, type, packed, /*pending=*/0);
     RingReleaseOp::create(b, ring, end - 1);
-    return llvm::map_to_vector(llvm::seq<int64_t>(sums.size()), [&](int64_t index) {
-      return Int(b, LLVM::ExtractValueOp::create(b, packed, index));
-    });
+    return unpackWords(b, packed);
   }
 
   Int consume(const Tile &tile, Int step, Int consumer, Int thread) {

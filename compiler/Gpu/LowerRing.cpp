@@ -37,9 +37,7 @@ public:
 
   void runRoles(RolesOp roles) {
     // The shuffle shows the assembler that a warp takes one branch as a whole.
-    Int group(b, NVVM::ShflOp::create(b, b.getI32Type(), b.i32(-1), thread / kWarpgroupThreads,
-                                      b.i32(0), b.i32(kWarpThreads - 1), NVVM::ShflKind::idx,
-                                      UnitAttr()));
+    Int group = shuffle(b, NVVM::ShflKind::idx, thread / kWarpgroupThreads, b.i32(0));
     b.either(
         group == 0,
         [&] {

@@ -1,6 +1,7 @@
 // A task is a block of threads.
 
 #include "compiler/Gpu/Products.h"
+#include "compiler/Gpu/WarpStores.h"
 #include "compiler/Kernels/MapKernels.h"
 #include "compiler/Passes.h"
 
@@ -14,11 +15,8 @@ namespace {
 /// In a column-major quad task a warp takes this many rows, so that both its loads along a column
 /// and its stores along a row fill 32-byte sectors.
 constexpr int64_t kColumnMajorRows = 4;
-/// The loads that each thread of a scan keeps in flight.
-constexpr int64_t kRunLanes = 4;
-/// Interleaved entries of up to this many limbs leave through shared memory.
-constexpr int64_t kMaxStagedLimbs = 8;
-constexpr int64_t kStagingBytes = kWarpThreads * kMaxStagedLimbs * kLimbBytes;
+
+constexpr int64_t kMaxRunLanes = 16;
 
 class GpuMapping : public Mapping {
 public:
@@ -38,14 +36,22 @@ public:
       return error()
              << "this op takes 128 columns, rows that divide 128, and warps that divide the "
                 "rows and come in fours";
-    if (pattern == Pattern::Runs && threads % rows != 0)
-      return error() << "a scan takes rows that divide its threads";
-    if (pattern == Pattern::Entries && rows * tiling.getColumns() % threads != 0)
+    if (pattern == Pattern::Runs && (threads % rows != 0 || kWarpThreads % (threads / rows) != 0 ||
+                                     tiling.getStages() > kMaxRunLanes))
+      return error()
+             << "a scan takes from 1 to 32 threads for each row, a power of two, and at most "
+             << kMaxRunLanes << " stages";
+    if (pattern == Pattern::Teams && rows != 1)
+      return error() << "this op takes one row";
+    if ((pattern == Pattern::Entries || pattern == Pattern::Teams) &&
+        rows * tiling.getColumns() % threads != 0)
       return error() << "this op takes threads that divide its entries";
     return success();
   }
 
-  Ptr begin(StringRef name, int64_t argumentBytes) override {
+  Ptr begin(StringRef name) override {
+    bool isPaired = abi::comesInPairs(descriptor.kind);
+    int64_t argumentBytes = descriptor.argumentBytes * (isPaired ? 2 : 1);
     auto function = b.beginFunction(name, LLVM::LLVMPointerType::get(b.getContext()));
     function.setArgAttr(0, LLVM::LLVMDialect::getByValAttrName(),
                         TypeAttr::get(LLVM::LLVMArrayType::get(b.getI8Type(), argumentBytes)));
@@ -61,23 +67,31 @@ public:
     descriptor.threads = tiling.getThreads();
     descriptor.cluster = 1;
     thread = readRegister<NVVM::ThreadIdXOp>(b).zext(64);
-    return {b, function.getArgument(0)};
+    Ptr arguments(b, function.getArgument(0));
+    return isPaired ? arguments + readRegister<NVVM::BlockIdYOp>(b) * descriptor.argumentBytes
+                    : arguments;
   }
 
   void forEachQuads(Int rows, Int columns, Int isColumnMajor,
                     function_ref<void(ArrayRef<Quad>)> body) override {
-    auto [firstRow, firstColumn] = locateTask(rows, columns, isColumnMajor);
-    int64_t count = tiling.getRows() / getWarps();
-    Int warp = thread / kWarpThreads;
-    Int lane = thread % kWarpThreads;
-    Int across =
-        warp % kColumnMajorRows * (kWarpThreads / kColumnMajorRows) + lane / kColumnMajorRows;
-    Int word = firstColumn / 4 + select(isColumnMajor, across, lane);
-    body(llvm::map_to_vector(llvm::seq(count), [&](int64_t i) {
-      Int down = (warp / kColumnMajorRows * count + i) * kColumnMajorRows + lane % kColumnMajorRows;
-      Int row = firstRow + select(isColumnMajor, down, warp * count + i);
-      return Quad{row, word, row, word};
+    std::pair<Int, Int> task = locateTask(rows, columns, isColumnMajor);
+    body(llvm::map_to_vector(llvm::seq(getQuadCount()), [&](int64_t i) {
+      return locateQuad(task, isColumnMajor, b.i64(i), getQuadCount());
     }));
+  }
+
+  void forEachQuad(Int rows, Int columns, Int isColumnMajor,
+                   function_ref<void(const Quad &)> body) override {
+    std::pair<Int, Int> task = locateTask(rows, columns, isColumnMajor);
+    b.loop(b.i64(getQuadCount()),
+           [&](Int i) { body(locateQuad(task, isColumnMajor, i, getQuadCount())); });
+  }
+
+  void forEachLoneQuad(Int rows, Int columns, Int isColumnMajor,
+                       function_ref<void(const Quad &)> body) override {
+    descriptor.quadsAtOnce = getQuadCount();
+    std::pair<Int, Int> task = locateTask(rows * getQuadCount(), columns, isColumnMajor);
+    body(locateQuad({task.first / getQuadCount(), task.second}, isColumnMajor, b.i64(0), 1));
   }
 
   /// The four entries are the lanes of one vector, so that they share each constant.
@@ -86,30 +100,8 @@ public:
     Ints vectors;
     for (size_t i = 0; i < inputs[0].size(); ++i)
       vectors.push_back(gatherLanes({inputs[0][i], inputs[1][i], inputs[2][i], inputs[3][i]}));
-    Ints limbs = compute(kGpuLayout.columnOf(quad.word, b.iota(4)), vectors);
-
-    auto forEachOfFour = [&](function_ref<void(Int column, Ints limbs)> store) {
-      for (int64_t byte = 0; byte < 4; ++byte)
-        store(columnOf(quad, byte),
-              llvm::map_to_vector(limbs, [&](Int limb) { return limb.lane(byte); }));
-    };
-    auto storeDirectly = [&](Int column, ArrayRef<Int> entry) {
-      b.when(column < result.columns, [&] {
-        storeLimbs(entry, result.limbs, result.entry(quad.row, column), result.limbStride);
-      });
-    };
-    if (descriptor.element == abi::Element::Double)
-      return forEachOfFour(storeDirectly);
-    Int isInterleaved =
-        (result.limbStride == kLimbBytes) & (result.columnStride == result.limbs * kLimbBytes);
-    b.either(
-        isInterleaved & (result.limbs > 1) & (result.limbs <= kMaxStagedLimbs),
-        [&] {
-          forEachOfFour([&](Int column, ArrayRef<Int> entry) {
-            storeStaged(result, quad.row, column, entry);
-          });
-        },
-        [&] { forEachOfFour(storeDirectly); });
+    Int columns = kGpuLayout.columnOf(quad.word, b.iota(4));
+    WarpStores(*this, result).storeEntries(quad.row, columns, compute(columns, vectors));
   }
 
   void forEachEntry(Int rows, Int columns, function_ref<void(Int, Int)> body) override {
@@ -129,9 +121,32 @@ public:
     Int row = firstRow + select(isColumnMajor, thread % tiling.getRows(), thread / perRow);
     Int column = firstColumn + select(isColumnMajor, thread / tiling.getRows(), thread % perRow);
     Int end = min(firstColumn + tiling.getColumns(), matrix.columns);
-    b.when((row < matrix.rows) & (column < end), [&] {
-      body({row, column, b.iota(kRunLanes) * perRow, b.i64(kRunLanes * perRow), end});
-    });
+    int64_t lanes = tiling.getStages();
+    Int isReal = row < matrix.rows;
+    body({min(row, matrix.rows - 1), column, b.iota(lanes) * perRow, b.i64(lanes * perRow),
+          select(isReal, end, 0), isReal & (isColumnMajor | (thread % perRow == 0))});
+  }
+
+  /// Down a column a warp's threads have different rows, and their updates coalesce as they are.
+  Int combineRuns(const MatrixRef &matrix, Int value, Combine combine) override {
+    return select(matrix.isColumnMajor(), value,
+                  combineLanes(value, combine, tiling.getThreads() / tiling.getRows()));
+  }
+
+  int64_t getTeamSize() const override { return kWarpThreads; }
+  Int isTeamLeader() override { return thread % kWarpThreads == 0; }
+  Int combineTeam(Int value, Combine combine) override {
+    return combineLanes(value, combine, kWarpThreads);
+  }
+
+  Int anyInTeam(Int mask) override {
+    Value own = b.any(mask);
+    return {b, NVVM::VoteSyncOp::create(b, b.getI1Type(), b.i32(-1), own, NVVM::VoteSyncKind::any)};
+  }
+
+  void storeLimbs(const MatrixRef &result, Ptr entry, Int hasEntry, Int first,
+                  ArrayRef<Int> limbs) override {
+    WarpStores(*this, result).storeLimbs(entry, hasEntry, first, limbs);
   }
 
   void emitProduct(const Product &product) override {
@@ -160,43 +175,25 @@ private:
             select(isColumnMajor, slow, fast).zext(64) * tiling.getColumns()};
   }
 
-  void storeLimbs(ArrayRef<Int> limbs, Int count, Ptr entry, Int stride) {
-    b.store(limbs.front(), entry);
-    for (size_t i = 1; i < limbs.size(); ++i)
-      b.storeIf(count > i, limbs[i], entry + i * stride);
-    if (descriptor.element == abi::Element::Integer)
-      b.loop(count.like(limbs.size()), count,
-             [&](Int i) { b.store(limbs.back(), entry + i * stride); });
+  int64_t getQuadCount() const { return tiling.getRows() / getWarps(); }
+
+  Quad locateQuad(std::pair<Int, Int> task, Int isColumnMajor, Int index, int64_t count) {
+    Int warp = thread / kWarpThreads;
+    Int lane = thread % kWarpThreads;
+    Int across =
+        warp % kColumnMajorRows * (kWarpThreads / kColumnMajorRows) + lane / kColumnMajorRows;
+    Int down =
+        (warp / kColumnMajorRows * count + index) * kColumnMajorRows + lane % kColumnMajorRows;
+    Int row = task.first + select(isColumnMajor, down, warp * count + index);
+    Int word = task.second / 4 + select(isColumnMajor, across, lane);
+    return {row, word, row, word};
   }
 
-  /// A thread's own stores would each touch a part of a sector. So the warp lays its 32 adjacent
-  /// entries out in shared memory, and copies them from there in order.
-  void storeStaged(const MatrixRef &result, Int row, Int column, ArrayRef<Int> limbs) {
-    descriptor.sharedBytes = getWarps() * kStagingBytes;
-    Int lane = thread.zext(32) % kWarpThreads;
-    Int count = result.limbs.zext(32);
-    Ptr staging = getSharedMemory(b) + thread.zext(32) / kWarpThreads * kStagingBytes;
-    storeLimbs(limbs, count, staging + lane * count * kLimbBytes, b.i32(kLimbBytes));
-    NVVM::SyncWarpOp::create(b, b.i32(-1));
-
-    Int firstColumn = column - lane.zext(64);
-    Int end = min(result.columns - firstColumn, kWarpThreads).zext(32) * count;
-    Ptr from = staging + lane * kLimbBytes;
-    Ptr to = result.entry(row, firstColumn) + lane.zext(64) * kLimbBytes;
-    constexpr int64_t kRoundBytes = kWarpThreads * kLimbBytes;
-    int64_t usual = std::min<int64_t>(descriptor.element == abi::Element::Integer ? limbs.size() - 1
-                                                                                  : limbs.size(),
-                                      kMaxStagedLimbs);
-    Ints loaded = llvm::map_to_vector(
-        llvm::seq(usual), [&](int64_t i) { return b.load(from + i * kRoundBytes, kLimbBits); });
-    for (auto [i, limb] : llvm::enumerate(loaded))
-      b.storeIf(lane + i * kWarpThreads < end, limb, to + i * kRoundBytes);
-    if (descriptor.element == abi::Element::Integer)
-      b.loop(b.i32(usual), ceilDiv(max(end - lane, 0), kWarpThreads), [&](Int i) {
-        Int limb = b.load(from + i * kRoundBytes, kLimbBits);
-        b.store(limb, to + i * kRoundBytes);
-      });
-    NVVM::SyncWarpOp::create(b, b.i32(-1));
+  /// Joins a value across each `width` adjacent threads of the warp.
+  Int combineLanes(Int value, Combine combine, int64_t width) {
+    for (int64_t distance = 1; distance < width; distance *= 2)
+      value = combine(value, shuffle(b, NVVM::ShflKind::bfly, value, b.i32(distance)));
+    return value;
   }
 
   LLVM::LLVMFuncOp kernel;

@@ -63,8 +63,10 @@ void forEachField(Kernel &kernel, Visit visit) {
   visit("bytes", kernel.bytes);
   visit("moduli", kernel.moduli);
   visit("max_depth", kernel.maxDepth);
+  visit("argument_bytes", kernel.argumentBytes);
   visit("task_rows", kernel.taskRows);
   visit("task_columns", kernel.taskColumns);
+  visit("quads_at_once", kernel.quadsAtOnce);
   visit("threads", kernel.threads);
   visit("shared_bytes", kernel.sharedBytes);
   visit("cluster", kernel.cluster);

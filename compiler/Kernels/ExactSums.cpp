@@ -90,20 +90,26 @@ void emitSumEntries(Mapping &m, const Record<abi::DirectSumArguments> &arguments
   MatrixRef rhs(arguments[&Arguments::rhs]);
   MatrixRef result(arguments[&Arguments::result]);
 
-  m.forEachEntry(b.i64(1), arguments[&Arguments::count], [&](Int, Int index) {
-    Record<abi::Position> position(b, arguments.pointer(&Arguments::positions), index);
+  // A team shares each entry's terms.
+  int64_t team = m.getTeamSize();
+  m.descriptor.taskColumns /= team;
+  m.forEachEntry(b.i64(1), arguments[&Arguments::count] * team, [&](Int, Int index) {
+    Record<abi::Position> position(b, arguments.pointer(&Arguments::positions), index / team);
     Int row = position[&abi::Position::row].zext(64);
     Int column = position[&abi::Position::column].zext(64);
     LongSum sum(b);
-    b.loop(lhs.columns, [&](Int k) {
+    b.loop(index % team, lhs.columns, b.i64(team), [&](Int k) {
       DoubleDouble left = loadDoubleDouble(b, lhs, lhs.entry(row, k));
       DoubleDouble right = loadDoubleDouble(b, rhs, rhs.entry(column, k));
       sum.addProduct(left, right, arguments.flag(&Arguments::negates));
     });
-    DoubleDouble value = sum.round(result.limbs == 2);
-    storeDoubleDouble(b, value, result, result.entry(row, column));
-    b.when(arguments.flag(&Arguments::isSymmetric),
-           [&] { storeDoubleDouble(b, value, result, result.entry(column, row)); });
+    sum.combineTeam(m);
+    b.when(index % team == 0, [&] {
+      DoubleDouble value = sum.round(result.limbs == 2);
+      storeDoubleDouble(b, value, result, result.entry(row, column));
+      b.when(arguments.flag(&Arguments::isSymmetric),
+             [&] { storeDoubleDouble(b, value, result, result.entry(column, row)); });
+    });
   });
 }
 

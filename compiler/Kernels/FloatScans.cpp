@@ -51,9 +51,13 @@ void emitScanExponents(Mapping &m, const Record<abi::ScanArguments> &arguments) 
               before[2] | entry.isSpecial().zext(32)};
         });
     Record<Line> line(b, arguments.pointer(&abi::ScanArguments::lines), run.row);
-    for (auto [field, lanes] :
+    for (Int &lanes : seen)
+      lanes = m.combineRuns(source, reduceLanes(CombiningKind::MAXSI, lanes),
+                            [](Int lhs, Int rhs) { return max(lhs, rhs); });
+    for (auto [field, value] :
          llvm::zip_equal(std::array{&Line::top, &Line::negatedLow, &Line::isSpecial}, seen))
-      b.atomicMax(line.addressOf(field), reduceLanes(CombiningKind::MAXSI, lanes));
+      b.when(run.reports & (value > 0),
+             [&] { b.atomic(LLVM::AtomicBinOp::max, line.addressOf(field), value); });
   });
 }
 
@@ -70,9 +74,11 @@ void emitScanMagnitudes(Mapping &m, const Record<abi::ScanArguments> &arguments)
               select(isInside, shiftEitherWay(value.magnitude, value.exponent - unit).zext(32), 0);
           return Ints{before[0] + units.zext(64), before[1] + (units * units).zext(64)};
         });
-    for (auto [field, lanes] : llvm::zip_equal(std::array{&Line::sum, &Line::squares}, seen))
-      b.atomic(LLVM::AtomicBinOp::add, line.addressOf(field),
-               reduceLanes(CombiningKind::ADD, lanes));
+    for (auto [field, lanes] : llvm::zip_equal(std::array{&Line::sum, &Line::squares}, seen)) {
+      Int sum = m.combineRuns(source, reduceLanes(CombiningKind::ADD, lanes),
+                              [](Int lhs, Int rhs) { return lhs + rhs; });
+      b.when(run.reports, [&] { b.atomic(LLVM::AtomicBinOp::add, line.addressOf(field), sum); });
+    }
   });
 }
 
@@ -80,23 +86,25 @@ void emitSummarize(Mapping &m, const Record<abi::LinesArguments> &arguments) {
   using abi::FloatSummary;
   KernelBuilder &b = m.b;
   Record<FloatSummary> summary(b, arguments.pointer(&abi::LinesArguments::result));
-  m.forEachEntry(b.i64(1), arguments[&abi::LinesArguments::count], [&](Int, Int index) {
-    LineFacts line(arguments, index);
-    b.atomicMax(summary.addressOf(&FloatSummary::hasSpecial), line.isSpecial.zext(64));
-    b.when(line.isOrdinary, [&] {
-      b.atomicMax(summary.addressOf(&FloatSummary::top), line.top + abi::kExponentBias);
-      b.atomicMax(summary.addressOf(&FloatSummary::span), line.top - line.low);
-      b.atomicMax(summary.addressOf(&FloatSummary::wholeBits), line.getNormExponent() - line.low);
+  Int count = arguments[&abi::LinesArguments::count];
+  m.forEachEntry(b.i64(1), ceilDiv(count, m.getTeamSize()) * m.getTeamSize(), [&](Int, Int index) {
+    LineFacts line(arguments, min(index, count - 1));
+    Real mean = line.sum.toReal() / line.length.toReal();
+    Real spread = select(line.sum < line.length * abi::kLeastMeanMagnitude,
+                         b.real(std::numeric_limits<double>::infinity()),
+                         line.squares.toReal() / line.sum.toReal() / mean);
+    Real coarseness = (b.i64(1) << line.normUnitBits).toReal() / mean;
 
-      // Positive doubles are ordered as their bits.
-      Real mean = line.sum.toReal() / line.length.toReal();
-      Real spread = select(line.sum < line.length * abi::kLeastMeanMagnitude,
-                           b.real(std::numeric_limits<double>::infinity()),
-                           line.squares.toReal() / line.sum.toReal() / mean);
-      b.atomicMax(summary.addressOf(&FloatSummary::spread), spread.bits());
-      b.atomicMax(summary.addressOf(&FloatSummary::coarseness),
-                  ((b.i64(1) << line.normUnitBits).toReal() / mean).bits());
-    });
+    auto raise = [&](auto field, Int value) {
+      m.raiseMaximum(summary.addressOf(field), select(line.isOrdinary, value, 0));
+    };
+    raise(&FloatSummary::top, line.top + abi::kExponentBias);
+    raise(&FloatSummary::span, line.top - line.low);
+    raise(&FloatSummary::wholeBits, line.getNormExponent() - line.low);
+    // Positive doubles are ordered as their bits.
+    raise(&FloatSummary::spread, spread.bits());
+    raise(&FloatSummary::coarseness, coarseness.bits());
+    m.raiseMaximum(summary.addressOf(&FloatSummary::hasSpecial), line.isSpecial.zext(64));
   });
 }
 

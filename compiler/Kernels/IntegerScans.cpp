@@ -1,3 +1,4 @@
+#include "compiler/Kernels/Doubles.h"
 #include "compiler/Kernels/Kernels.h"
 
 namespace mlir::crt {
@@ -16,14 +17,21 @@ Measure measure(KernelBuilder &b, const MatrixRef &source, Ptr entries) {
     Int any = reduceLanes(vector::CombiningKind::OR, limb);
     return select(any != 0, index * kLimbBits + bitLength(any), 0);
   };
-  Ints state{bitsUpTo(last, top ^ fill), (top ^ fill).toReal().bits()};
-  state = b.fold(b.i64(1), source.limbs, state, [&](Int fromTop, ArrayRef<Int> above) {
-    Int limb = b.loadConstant(entries + (last - fromTop) * source.limbStride, kLimbBits) ^ fill;
-    return Ints{max(above[0], bitsUpTo(last - fromTop, limb)),
-                (above[1].asReal() * 0x1p64 + limb.toReal()).bits()};
-  });
-  Real complement = state[1].asReal();
-  return {state[0], select(fill != 0, complement + 1, complement)};
+  // Lower limbs are read only while they can still change some lane's 53 leading bits.
+  Ints state{last, bitsUpTo(last, top ^ fill), (top ^ fill).toReal().bits()};
+  state = b.repeatWhile(
+      state,
+      [&](ArrayRef<Int> above) { return (above[0] > 0) & b.any(above[2].asReal() < 0x1p53); },
+      [&](ArrayRef<Int> above) {
+        Int index = above[0] - 1;
+        Int limb = b.loadConstant(entries + index * source.limbStride, kLimbBits) ^ fill;
+        return Ints{index, max(above[1], bitsUpTo(index, limb)),
+                    (above[2].asReal() * 0x1p64 + limb.toReal()).bits()};
+      });
+  constexpr int64_t kBias = std::numeric_limits<double>::max_exponent - 1;
+  Real unit = (min(kBias + state[0] * kLimbBits, 2 * kBias) << (kPrecision - 1)).asReal();
+  Real complement = state[2].asReal() * unit;
+  return {state[1], select(fill != 0, complement + 1, complement)};
 }
 
 } // namespace
@@ -41,12 +49,19 @@ void emitScan(Mapping &m, const Record<abi::ScanArguments> &arguments) {
           Real square = select(isInside, magnitude * magnitude, magnitude.like(0));
           return Ints{max(before[0], bits), (before[1].asReal() + square).bits()};
         });
-    b.atomicMax(summary.addressOf(&abi::IntegerSummary::bits), seen[0].lane(0));
+    m.raiseMaximum(summary.addressOf(&abi::IntegerSummary::bits), seen[0].lane(0));
+    Real squares = m.combineRuns(source, sumLanes(seen[1].asReal()).bits(), [](Int lhs, Int rhs) {
+                      return (lhs.asReal() + rhs.asReal()).bits();
+                    }).asReal();
     // Whichever run adds to a row last sees its total. Positive doubles are ordered as their bits.
-    Real squares = sumLanes(seen[1].asReal());
-    Ptr line = arguments.pointer(&Arguments::lines) + run.row * sizeof(double);
-    Real before(b, b.atomic(LLVM::AtomicBinOp::fadd, line, squares));
-    b.atomicMax(summary.addressOf(&abi::IntegerSummary::squares), (before + squares).bits());
+    Ints total = b.choose(
+        run.reports,
+        [&] {
+          Ptr line = arguments.pointer(&Arguments::lines) + run.row * sizeof(double);
+          return Ints{(Real(b, b.atomic(LLVM::AtomicBinOp::fadd, line, squares)) + squares).bits()};
+        },
+        [&] { return Ints{b.i64(0)}; });
+    m.raiseMaximum(summary.addressOf(&abi::IntegerSummary::squares), total[0]);
   });
 }
 

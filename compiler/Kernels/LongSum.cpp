@@ -78,6 +78,21 @@ void LongSum::addInteger(const MatrixRef &matrix, Ptr entry, Int exponent, Int n
   });
 }
 
+void LongSum::combineTeam(Mapping &m) {
+  if (m.getTeamSize() == 1)
+    return;
+  Int ownFirst = b.load(first, 32);
+  Int ownEnd = b.load(end, 32);
+  Int from = m.combineTeam(select(ownEnd == 0, kDigits, ownFirst),
+                           [](Int lhs, Int rhs) { return min(lhs, rhs); });
+  Int to = m.combineTeam(ownEnd, [](Int lhs, Int rhs) { return max(lhs, rhs); });
+  b.when(to > 0, [&] { cover(from, to); });
+  b.loop(from, to, [&](Int index) {
+    b.store(m.combineTeam(b.load(digit(index), 64), [](Int lhs, Int rhs) { return lhs + rhs; }),
+            digit(index));
+  });
+}
+
 Int LongSum::roundOnce() {
   Int from = b.load(first, 32);
   Int to = b.load(end, 32);

@@ -2,6 +2,7 @@
 #define CRTGEMM_COMPILER_KERNELS_LONGSUM_H
 
 #include "compiler/Kernels/Doubles.h"
+#include "compiler/Kernels/Mapping.h"
 
 namespace mlir::crt {
 
@@ -18,6 +19,8 @@ public:
   void addProduct(DoubleDouble lhs, DoubleDouble rhs, Int negates);
   /// Adds +-2^exponent times an entry of a signed matrix.
   void addInteger(const MatrixRef &matrix, Ptr entry, Int exponent, Int negates);
+  /// Gives each member of the team the total of their sums.
+  void combineTeam(Mapping &m);
   /// Rounds to a double or, if `isPair`, to a double-double. This uses the sum up.
   DoubleDouble round(Int isPair);
 

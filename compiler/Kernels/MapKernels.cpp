@@ -31,7 +31,7 @@ public:
     case WeighResidues:
       return emit(Pattern::Product, emitWeighResidues);
     case Carry:
-      return emit(Pattern::Entries, emitCarry);
+      return emit(Pattern::Teams, emitCarry);
     case Scan:
       return emit(Pattern::Runs, emitScan);
     case CheckWidth:
@@ -47,7 +47,7 @@ public:
     case ScanMagnitudes:
       return emit(Pattern::Runs, emitScanMagnitudes);
     case Summarize:
-      return emit(Pattern::Entries, emitSummarize);
+      return emit(Pattern::Teams, emitSummarize);
     case ChooseScales:
       return emit(Pattern::Entries, emitChooseScales);
     case Quantize:
@@ -55,7 +55,7 @@ public:
     case Round:
       return emit(Pattern::Entries, emitRound);
     case SumEntries:
-      return emit(Pattern::Entries, emitSumEntries);
+      return emit(Pattern::Teams, emitSumEntries);
     case SumSpecials:
       return emit(Pattern::Entries, emitSumSpecials);
     }
@@ -71,7 +71,8 @@ private:
     };
     if (failed(m.verifyTiling(pattern, error)))
       return failure();
-    body(m, Record<Arguments>(m.b, m.begin(name, sizeof(Arguments))), extra...);
+    m.descriptor.argumentBytes = sizeof(Arguments);
+    body(m, Record<Arguments>(m.b, m.begin(name)), extra...);
     return success();
   }
 
@@ -111,6 +112,7 @@ LogicalResult mapKernel(ModuleOp module, func::FuncOp function, unsigned globalS
   abi::Kernel descriptor = describeKernel(op);
   descriptor.taskRows = tiling.getRows();
   descriptor.taskColumns = tiling.getColumns();
+  descriptor.quadsAtOnce = 1;
 
   KernelBuilder b(op->getLoc(), globalSpace);
   // The body takes the function's name, and tables may enter the module's symbols meanwhile.

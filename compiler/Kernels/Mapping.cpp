@@ -20,6 +20,17 @@ int64_t Product::getMaxDepth() const {
   return std::bit_floor(room / (std::min(lhsBytes, rhsBytes) * 255 * 255));
 }
 
+void Mapping::storeLimbs(const MatrixRef &result, Ptr entry, Int hasEntry, Int first,
+                         ArrayRef<Int> limbs) {
+  for (auto [i, limb] : llvm::enumerate(limbs))
+    b.storeIf(hasEntry & (first + i < result.limbs), limb, entry + (first + i) * result.limbStride);
+}
+
+void Mapping::raiseMaximum(Ptr address, Int value) {
+  Int largest = combineTeam(value, [](Int lhs, Int rhs) { return max(lhs, rhs); });
+  b.when(isTeamLeader(), [&] { b.atomic(LLVM::AtomicBinOp::max, address, largest); });
+}
+
 Ints Mapping::foldRun(const MatrixRef &matrix, const Run &run, ArrayRef<Int> state,
                       function_ref<Ints(Ptr, Int, ArrayRef<Int>)> body) {
   Ints spread =

@@ -15,6 +15,10 @@ struct Quad {
   Int row, word;           ///< One of these may differ from lane to lane.
 
   int64_t lanes() const { return std::max(row.lanes(), word.lanes()); }
+  /// By whole vectors of rows, and whole tiles of columns.
+  Quad movedBy(Int rows, Int columns) const {
+    return {firstRow + rows, firstWord + columns / 4, row + rows, word + columns / 4};
+  }
 };
 
 /// The accumulators for the four entries of a quad.
@@ -28,6 +32,8 @@ struct Run {
   Int row;
   Int firstColumn, laneOffsets;
   Int step, end;
+  /// Of the threads whose parts `combineRuns` joins, this one reports for a real row.
+  Int reports;
 };
 
 /// `count` INT8 products lhs rhs^T, whose operands may have two bytes, in two planes each.
@@ -55,12 +61,14 @@ struct Product {
 };
 
 /// How a kernel's work is shaped, which decides the tilings that are legal for it.
-enum class Pattern { Quads, Entries, Runs, Product };
+enum class Pattern { Quads, Entries, Teams, Runs, Product };
 
 class Mapping {
 public:
   /// From a column and one word of each input, the limbs of an entry. The last one repeats.
   using ComputeEntry = function_ref<Ints(Int column, ArrayRef<Int> inputs)>;
+
+  using Combine = function_ref<Int(Int, Int)>;
 
   Mapping(KernelBuilder &b, const Target &target, TilingAttr tiling, abi::Kernel &descriptor)
       : b(b), target(target), tiling(tiling), descriptor(descriptor) {}
@@ -68,11 +76,22 @@ public:
 
   virtual LogicalResult verifyTiling(Pattern pattern, function_ref<InFlightDiagnostic()> error) = 0;
   /// Starts the kernel's function, and returns the address of its arguments.
-  virtual Ptr begin(StringRef name, int64_t argumentBytes) = 0;
+  virtual Ptr begin(StringRef name) = 0;
 
   /// Covers rows x columns with quads, a few at a time. They stay inside the planes' last tiles.
   virtual void forEachQuads(Int rows, Int columns, Int isColumnMajor,
                             function_ref<void(ArrayRef<Quad>)> body) = 0;
+  /// The same, one at a time.
+  virtual void forEachQuad(Int rows, Int columns, Int isColumnMajor,
+                           function_ref<void(const Quad &)> body) {
+    forEachQuads(rows, columns, isColumnMajor,
+                 [&](ArrayRef<Quad> quads) { llvm::for_each(quads, body); });
+  }
+  /// The same with one quad for each thread, in tasks of that many fewer rows.
+  virtual void forEachLoneQuad(Int rows, Int columns, Int isColumnMajor,
+                               function_ref<void(const Quad &)> body) {
+    forEachQuad(rows, columns, isColumnMajor, body);
+  }
   /// Computes those of a row-major quad's entries that are inside `result`, and stores them.
   /// `inputs` holds words for each of the four.
   virtual void storeEntries(const MatrixRef &result, const Quad &quad,
@@ -80,8 +99,23 @@ public:
   /// Visits each entry on its own, with scalars, so `body` may branch on the data.
   virtual void forEachEntry(Int rows, Int columns,
                             function_ref<void(Int row, Int column)> body) = 0;
+  /// Every thread gets a run, which may be empty.
   virtual void forEachRun(const MatrixRef &matrix, function_ref<void(const Run &)> body) = 0;
+  /// Joins a scalar across threads that read the same row.
+  virtual Int combineRuns(const MatrixRef &matrix, Int value, Combine combine) { return value; }
   virtual void emitProduct(const Product &product) = 0;
+
+  // A team is the threads that run in step: a warp, or one CPU thread. Its members must reach the
+  // next three together, as they do on quads, on runs, and on a row of entries in whole teams.
+  virtual int64_t getTeamSize() const { return 1; }
+  virtual Int combineTeam(Int value, Combine combine) { return value; }
+  /// Whether `mask` holds in any lane of any member.
+  virtual Int anyInTeam(Int mask) { return b.any(mask); }
+  /// Each member stores limbs from `first` on of its own entry, if it has one and that has them.
+  virtual void storeLimbs(const MatrixRef &result, Ptr entry, Int hasEntry, Int first,
+                          ArrayRef<Int> limbs);
+  /// Raises the maximum at an address that the team shares.
+  void raiseMaximum(Ptr address, Int value);
 
   PlanesRef planes(const Record<abi::Planes> &record) const { return {record, target.layout}; }
   Int columnOf(const Quad &quad, int64_t byte) const {
@@ -96,6 +130,9 @@ public:
   TilingAttr tiling;
   /// The mapping fills in the launch shape.
   abi::Kernel &descriptor;
+
+protected:
+  virtual Int isTeamLeader() { return b.boolean(true); }
 };
 
 } // namespace mlir::crt

@@ -24,11 +24,6 @@ Divisor loadDivisor(const Record<abi::Modulus> &modulus) {
   return {modulus[&abi::Modulus::value], modulus[&abi::Modulus::reciprocal]};
 }
 
-void shiftResidues(const Divisor &divisor, FourWords &sums) {
-  for (Int &sum : sums)
-    sum = divisor.reduce(sum) << 8;
-}
-
 FourWords reduceAll(const Divisor &divisor, FourWords sums) {
   for (Int &sum : sums)
     sum = divisor.reduce(sum);
@@ -69,7 +64,8 @@ void emitMatmul(Mapping &m, const Record<Arguments> &arguments) {
   product.shift = [&](Int index, MutableArrayRef<QuadSums> tiles) {
     Divisor divisor = loadDivisor({b, moduli, index});
     for (QuadSums &tile : tiles)
-      shiftResidues(divisor, tile.sums);
+      for (Int &sum : tile.sums)
+        sum = divisor.reduce(sum) << 8;
   };
   product.finish = [&](Int index, ArrayRef<QuadSums> tiles) {
     Divisor divisor = loadDivisor({b, moduli, index});
@@ -95,8 +91,20 @@ void emitReduceBytes(Mapping &m, const Record<Arguments> &arguments) {
   };
   product.lhsBytes = 2;
   product.shift = [&](Int, MutableArrayRef<QuadSums> tiles) {
-    for (QuadSums &tile : tiles)
-      shiftResidues(loadDivisor(modulusOf(tile.quad)), tile.sums);
+    // Up to this depth both passes fit 32 bits as they are.
+    constexpr int64_t kShallow =
+        (UINT32_MAX - abi::kMaxWideModulus) / (255 * (abi::kMaxWideModulus - 1));
+    auto listSums = [&](bool reduces) {
+      Ints sums;
+      for (const QuadSums &tile : tiles)
+        llvm::append_range(sums, reduces ? reduceAll(loadDivisor(modulusOf(tile.quad)), tile.sums)
+                                         : tile.sums);
+      return sums;
+    };
+    Ints sums = b.choose(
+        product.depth <= kShallow, [&] { return listSums(false); }, [&] { return listSums(true); });
+    for (auto [index, sum] : llvm::enumerate(sums))
+      tiles[index / 4].sums[index % 4] = sum << 8;
   };
   product.finish = [&](Int, ArrayRef<QuadSums> tiles) {
     for (auto [quad, sums] : tiles) {

@@ -6,43 +6,100 @@ namespace {
 
 using Arguments = abi::ReconstructArguments;
 
-/// For each of the quad's entries, its residues, four to a word.
-std::array<Ints, 4> loadResidues(KernelBuilder &b, const PlanesRef &planes, const Quad &quad,
-                                 int64_t count) {
+/// A quad's word in each of `count` planes.
+Ints loadWords(KernelBuilder &b, const PlanesRef &planes, const Quad &quad, Int firstPlane,
+               int64_t count) {
+  Ptr address = planes.quad(quad.firstRow, quad.firstWord) + firstPlane * planes.planeStride;
+  Ints words;
+  for (int64_t i = 0; i < count; ++i, address = address + planes.planeStride)
+    words.push_back(b.loadConstant(address, kWordBits, quad.lanes()));
+  return words;
+}
+
+/// A small number for each term of each of Strassen's results, picked at run time.
+Int lookUp(Int quadrant, Int term,
+           function_ref<int64_t(const abi::Combination &, int64_t term)> field) {
+  uint64_t nibbles = 0;
+  for (auto [index, result] : llvm::enumerate(abi::kStrassenResults))
+    for (int64_t i = 0; i < 4; ++i)
+      nibbles |= static_cast<uint64_t>(field(result, i)) << 4 * (4 * index + i);
+  return quadrant.like(nibbles) >> 4 * (4 * quadrant + term) & 0xF;
+}
+
+/// The same for one quadrant of the result, which Strassen's method gives as a sum of products.
+/// Without it, quadrant 0 has only its first term, and that is the first set of planes.
+Ints loadQuadrant(KernelBuilder &b, const PlanesRef &planes, const Quad &quad,
+                  ArrayRef<int64_t> moduli, Int quadrant, Int isStrassen) {
+  auto loadTerm = [&](Int term) {
+    Int product =
+        lookUp(quadrant, term, [](const abi::Combination &c, int64_t i) { return c.terms[i]; });
+    return loadWords(b, planes, quad, product * moduli.size(), moduli.size());
+  };
+  Int terms = lookUp(quadrant, b.i64(0), [](const abi::Combination &c, int64_t) { return c.size; });
+  return b.fold(b.i64(1), select(isStrassen, terms, 1), loadTerm(b.i64(0)),
+                [&](Int term, ArrayRef<Int> sums) {
+                  Ints words = loadTerm(term);
+                  auto combine = [&](Int (*operation)(Int, Int, Int)) {
+                    return llvm::map_to_vector(llvm::seq(moduli.size()), [&](size_t i) {
+                      return operation(sums[i], words[i], b.i32(moduli[i]));
+                    });
+                  };
+                  Int subtracts =
+                      lookUp(quadrant, term, [](const abi::Combination &c, int64_t i) -> int64_t {
+                        return c.isSubtracted[i];
+                      });
+                  return b.choose(
+                      subtracts != 0, [&] { return combine(subtractResidues); },
+                      [&] { return combine(addResidues); });
+                });
+}
+
+/// For each of a quad's entries, its residues, four to a word.
+std::array<Ints, 4> groupByEntry(Ints words) {
+  // The weights of moduli past the last are zero, so any word will do for them.
+  words.resize(llvm::alignTo(words.size(), 4), words.back());
   std::array<Ints, 4> entries;
-  Ptr address = planes.quad(quad.firstRow, quad.firstWord);
-  for (int64_t first = 0; first < count; first += 4) {
-    FourWords words;
-    for (int64_t i = 0; i < 4; ++i) {
-      // The weights of moduli past the last are zero, so any word will do for them.
-      words[i] = first + i < count ? b.loadConstant(address, kWordBits, quad.lanes()) : words[0];
-      address = address + planes.planeStride;
-    }
-    for (auto [entry, word] : llvm::zip_equal(entries, transposeBytes(words)))
+  for (size_t i = 0; i < words.size(); i += 4)
+    for (auto [entry, word] : llvm::zip_equal(
+             entries, transposeBytes({words[i], words[i + 1], words[i + 2], words[i + 3]})))
       entry.push_back(word);
-  }
   return entries;
 }
 
 /// Runs `compute` on the residues of each entry that is wanted, and stores the limbs that it gives.
-void forEachResidues(Mapping &m, const Record<Arguments> &arguments, int64_t count,
+void forEachResidues(Mapping &m, const Record<Arguments> &arguments, ArrayRef<int64_t> moduli,
                      function_ref<Ints(Int row, Int column, ArrayRef<Int> residues)> compute) {
+  KernelBuilder &b = m.b;
   MatrixRef result(arguments[&Arguments::result]);
   PlanesRef planes = m.planes(arguments[&Arguments::planes]);
   const abi::PlaneLayout &layout = m.target.layout;
-  m.forEachQuads(result.rows, result.columns, m.b.boolean(false), [&](ArrayRef<Quad> quads) {
-    for (const Quad &quad : quads) {
-      Int firstColumn = quad.firstWord / layout.tileWords * layout.tileColumns();
-      Int isAbove =
-          arguments.flag(&Arguments::isTriangle) & (firstColumn >= quad.firstRow + quad.lanes());
-      m.b.when((quad.firstRow < result.rows) & ~isAbove, [&] {
-        m.storeEntries(result, quad, loadResidues(m.b, planes, quad, count),
-                       [&](Int column, ArrayRef<Int> residues) {
-                         return compute(quad.row, column, residues);
-                       });
+  Record<abi::Quadrants> quadrants = arguments[&Arguments::quadrants];
+  Int isStrassen =
+      quadrants.flag(&abi::Quadrants::rows) & b.boolean(abi::takesStrassen(moduli.size()));
+  Int rows = select(isStrassen, quadrants[&abi::Quadrants::rows], result.rows);
+  Int columns = select(isStrassen, quadrants[&abi::Quadrants::columns], result.columns);
+
+  m.forEachQuad(
+      select(isStrassen, 4 * rows, rows), columns, b.boolean(false), [&](const Quad &inGrid) {
+        // The four quadrants take turns of a few rows, so that the products they share stay in
+        // cache.
+        constexpr int64_t kTurnRows = 16;
+        Int turn = select(isStrassen, inGrid.firstRow / kTurnRows, 0);
+        Int quadrant = turn % 4;
+        Quad inPlanes = inGrid.movedBy((turn / 4 - turn) * kTurnRows, b.i64(0));
+        Quad quad = inPlanes.movedBy(quadrant / 2 * rows, quadrant % 2 * columns);
+        Int firstColumn = quad.firstWord / layout.tileWords * layout.tileColumns();
+        Int isAbove =
+            arguments.flag(&Arguments::isTriangle) & (firstColumn >= quad.firstRow + quad.lanes());
+        b.when((quad.firstRow < result.rows) & (firstColumn < result.columns) & ~isAbove, [&] {
+          m.storeEntries(
+              result, quad,
+              groupByEntry(loadQuadrant(b, planes, inPlanes, moduli, quadrant, isStrassen)),
+              [&](Int column, ArrayRef<Int> residues) {
+                return compute(quad.row, column, residues);
+              });
+        });
       });
-    }
-  });
 }
 
 Ints lift(Mapping &m, ArrayRef<Int> residues, BasisAttr basis) {
@@ -82,7 +139,7 @@ Int getErrorBits(const Record<abi::Scale> &row, const Record<abi::Scale> &column
 }
 
 Ints roundEntry(Mapping &m, const Record<Arguments> &arguments, Int row, Int column,
-                ArrayRef<Int> words) {
+                ArrayRef<Int> words, int64_t signedBits) {
   KernelBuilder &b = m.b;
   MatrixRef result(arguments[&Arguments::result]);
   Record<abi::Scale> rowScale(b, arguments.pointer(&Arguments::rowScales),
@@ -91,34 +148,43 @@ Ints roundEntry(Mapping &m, const Record<Arguments> &arguments, Int row, Int col
                                  min(column, result.columns - 1));
   Int exponent =
       rowScale[&abi::Scale::exponent].sext(32) + columnScale[&abi::Scale::exponent].sext(32);
-  RoundedWords rounded(words, exponent, arguments.flag(&Arguments::negates), m.descriptor.element);
-
-  b.when(~b.isNull(arguments.pointer(&Arguments::undecided)), [&] {
-    Int errorBits = getErrorBits(rowScale, columnScale);
-    Int isAbove = arguments.flag(&Arguments::isTriangle) & (column > row);
-    Int isSpecial =
-        rowScale.flag(&abi::Scale::isSpecial) | columnScale.flag(&abi::Scale::isSpecial);
-    Int isWanted = (row < result.rows) & (column < result.columns) & ~isAbove & ~isSpecial;
-    b.forEachLane(
-        isWanted & (errorBits >= 0) & ~rounded.isStableWithin(exponent + errorBits),
-        [&](Int lane) { appendUndecided(b, arguments, row.lane(lane), column.lane(lane)); });
-  });
-  return rounded.getLimbs();
+  Int negates = arguments.flag(&Arguments::negates);
+  Int isTentative = ~b.isNull(arguments.pointer(&Arguments::undecided));
+  auto roundInGeneral = [&] {
+    RoundedWords rounded(words, exponent, negates, m.descriptor.element);
+    b.when(isTentative, [&] {
+      Int errorBits = getErrorBits(rowScale, columnScale);
+      Int isAbove = arguments.flag(&Arguments::isTriangle) & (column > row);
+      Int isSpecial =
+          rowScale.flag(&abi::Scale::isSpecial) | columnScale.flag(&abi::Scale::isSpecial);
+      Int isWanted = (row < result.rows) & (column < result.columns) & ~isAbove & ~isSpecial;
+      b.forEachLane(
+          isWanted & (errorBits >= 0) & ~rounded.isStableWithin(exponent + errorBits),
+          [&](Int lane) { appendUndecided(b, arguments, row.lane(lane), column.lane(lane)); });
+    });
+    return rounded.getLimbs();
+  };
+  UsualRounding usual = roundUsualWords(words, signedBits, exponent, negates, m.descriptor.element);
+  return b.choose(isTentative | m.anyInTeam(~usual.isValid), roundInGeneral,
+                  [&] { return usual.limbs; });
 }
 
 } // namespace
 
 void emitReconstruct(Mapping &m, const Record<Arguments> &arguments, BasisAttr basis) {
-  forEachResidues(m, arguments, basis.size(), [&](Int row, Int column, ArrayRef<Int> residues) {
-    Ints words = lift(m, residues, basis);
-    return m.descriptor.element == abi::Element::Integer
-               ? toSignedLimbs(words)
-               : roundEntry(m, arguments, row, column, words);
-  });
+  forEachResidues(m, arguments, basis.getModuli(),
+                  [&](Int row, Int column, ArrayRef<Int> residues) {
+                    Ints words = lift(m, residues, basis);
+                    return m.descriptor.element == abi::Element::Integer
+                               ? toSignedLimbs(words)
+                               : roundEntry(m, arguments, row, column, words,
+                                            basis.getCapacity().getSignedBits());
+                  });
 }
 
 void emitReadResidues(Mapping &m, const Record<Arguments> &arguments) {
-  forEachResidues(m, arguments, 1, [](Int, Int, ArrayRef<Int> residues) {
+  // With one plane and no arithmetic, any modulus stands for all.
+  forEachResidues(m, arguments, abi::kMaxByteModulus, [](Int, Int, ArrayRef<Int> residues) {
     Int residue = extractByte(residues.front(), 0).zext(kLimbBits);
     return Ints{residue, residue.like(0)};
   });

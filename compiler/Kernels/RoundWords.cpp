@@ -43,7 +43,52 @@ Int normalize(Ints &words) {
   return shift + bits;
 }
 
+/// Rounds a two's-complement integer whose top word has a bit that differs from its sign.
+/// `exponent` is that of the top word's lowest bit, and `isSticky` stands for any words left out.
+/// It leaves in `words` and `exponent` what rounding lost, as such an integer again.
+Int roundLeadingWords(Ints &words, Int &exponent, Int isSticky, Int negates, Int &isValid) {
+  Int shift = countLeadingZeros(words.back() ^ signFill(words.back())) - 1;
+  words = shiftLeft(words, shift);
+  // Rounding to nearest is the same in two's complement, so the hardware's conversion does it.
+  Int top = joinWords(words.end()[-2], words.back());
+  Int hasMore = isSticky | (orAll(ArrayRef(words).drop_back(2)) != 0);
+  Int bits = (top | hasMore.zext(64)).toSignedReal().bits();
+
+  // `top` has 63 bits of magnitude, of which the last 10 are dropped.
+  constexpr int64_t kDropped = 63 - kPrecision;
+  Int scale = exponent - kWordBits - shift;
+  constexpr int64_t kLeastScale = kLowestExponent - kDropped;
+  isValid = isValid & (shift < kWordBits - 1) &
+            lessUnsigned(scale - kLeastScale, kHighestExponent - 63 - kLeastScale);
+  Int high = (bits >> kWordBits).zext(kWordBits) + (scale << (kPrecision - 1 - kWordBits));
+
+  // Read as a signed fraction, the dropped bits are the remainder, unless they are a tie.
+  words = shiftLeft(ArrayRef(words).drop_back(), shift.like(kWordBits - kDropped));
+  exponent = scale + (kDropped - kWordBits);
+  return joinWords(bits.zext(kWordBits), high ^ negates.zext(kWordBits) << (kWordBits - 1));
+}
+
 } // namespace
+
+UsualRounding roundUsualWords(ArrayRef<Int> allWords, int64_t signedBits, Int exponent, Int negates,
+                              abi::Element element) {
+  // Each part takes 55 bits, with its rounding and sticky bits, after a shift of up to 30.
+  size_t kept = element == abi::Element::Double ? 3 : 6;
+  int64_t unused = allWords.size() * kWordBits - signedBits;
+  Ints words = shiftLeft(allWords, allWords[0].like(unused));
+  words.insert(words.begin(), std::max(kept + 1, words.size()) - words.size(), words[0].like(0));
+  Int isSticky = orAll(ArrayRef(words).drop_back(kept)) != 0;
+  words.erase(words.begin(), words.end() - kept);
+  exponent = exponent + (signedBits - kWordBits);
+
+  UsualRounding result{{}, exponent.like(1).zext(1)};
+  result.limbs.push_back(roundLeadingWords(words, exponent, isSticky, negates, result.isValid));
+  if (element == abi::Element::DoubleDouble) {
+    result.isValid = result.isValid & (words.back() != INT32_MIN);
+    result.limbs.push_back(roundLeadingWords(words, exponent, isSticky, negates, result.isValid));
+  }
+  return result;
+}
 
 RoundedWords::Part RoundedWords::roundMagnitude(Int isNegative, Ints words, Int exponent) {
   while (words.size() < 3)

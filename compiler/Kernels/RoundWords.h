@@ -29,6 +29,17 @@ private:
   SmallVector<Part, 2> parts;
 };
 
+struct UsualRounding {
+  Ints limbs;
+  /// Where this is false, the limbs mean nothing.
+  Int isValid;
+};
+
+/// The same result in a quarter of the instructions, for what nearly every entry of a dense product
+/// is: within 2^30 of the bound `signedBits`, with parts that are normal and not far apart.
+UsualRounding roundUsualWords(ArrayRef<Int> words, int64_t signedBits, Int exponent, Int negates,
+                              abi::Element element);
+
 } // namespace mlir::crt
 
 #endif // CRTGEMM_COMPILER_KERNELS_ROUNDWORDS_H

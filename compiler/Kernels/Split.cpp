@@ -93,25 +93,79 @@ struct Splitter {
   Ints weights;
 };
 
-} // namespace
+class Split {
+public:
+  Split(Mapping &m, const Record<Arguments> &arguments)
+      : m(m), b(m.b), arguments(arguments), source(arguments[&Arguments::source]),
+        planes(m.planes(arguments[&Arguments::planes])), count(arguments[&Arguments::modulusCount]),
+        quadrantRows(arguments[&Arguments::quadrants][&abi::Quadrants::rows]),
+        quadrantColumns(arguments[&Arguments::quadrants][&abi::Quadrants::columns]),
+        signBit(source.isSigned.zext(kWordBits) << (8 * m.descriptor.bytes - 1) % kWordBits) {}
 
-void emitSplit(Mapping &m, const Record<Arguments> &arguments) {
-  KernelBuilder &b = m.b;
-  MatrixRef source(arguments[&Arguments::source]);
-  PlanesRef planes = m.planes(arguments[&Arguments::planes]);
-  Ptr moduli = arguments.pointer(&Arguments::moduli);
-  Int signBit = source.isSigned.zext(kWordBits) << (8 * m.descriptor.bytes - 1) % kWordBits;
+  void emit() {
+    if (m.descriptor.bytes > abi::kMaxStrassenWords * kWordBytes)
+      return emitWhole();
+    b.either(quadrantRows == 0, [&] { emitWhole(); }, [&] { emitStrassen(); });
+  }
 
-  m.forEachQuads(source.rows, source.columns, source.isColumnMajor(), [&](ArrayRef<Quad> quads) {
+private:
+  /// Gives `body` each modulus, the offset of its plane, and its residues for each of the quads.
+  void forEachModulus(ArrayRef<Quad> quads,
+                      function_ref<void(Int modulus, Int offset, ArrayRef<Int>)> body) {
     auto entries = llvm::map_to_vector<4>(
         quads, [&](const Quad &quad) { return loadQuad(m, arguments, source, quad, signBit); });
-    b.loop(arguments[&Arguments::modulusCount].zext(32), [&](Int index) {
-      Splitter splitter({b, moduli, index.zext(64)}, entries[0][0].size(), signBit);
-      for (auto [quad, words] : llvm::zip_equal(quads, entries))
-        b.store(splitter.residuesOf(words),
-                planes.quad(quad.firstRow, quad.firstWord) + index.zext(64) * planes.planeStride);
+    b.loop(count.zext(32), [&](Int index) {
+      Splitter splitter({b, arguments.pointer(&Arguments::moduli), index.zext(64)},
+                        entries[0][0].size(), signBit);
+      body(splitter.divisor.modulus, index.zext(64) * planes.planeStride,
+           llvm::map_to_vector(entries, [&](const std::array<Ints, 4> &words) {
+             return splitter.residuesOf(words);
+           }));
     });
-  });
-}
+  }
+
+  void emitWhole() {
+    m.forEachQuads(source.rows, source.columns, source.isColumnMajor(), [&](ArrayRef<Quad> quads) {
+      forEachModulus(quads, [&](Int, Int offset, ArrayRef<Int> residues) {
+        for (auto [quad, word] : llvm::zip_equal(quads, residues))
+          b.store(word, planes.quad(quad.firstRow, quad.firstWord) + offset);
+      });
+    });
+  }
+
+  /// Rows past the edge repeat the last one. That only pads the product with more real rows.
+  void emitStrassen() {
+    Int isTransposed = arguments.flag(&Arguments::isTransposed);
+    m.forEachLoneQuad(quadrantRows, quadrantColumns, source.isColumnMajor(), [&](const Quad &quad) {
+      auto quadrants = llvm::map_to_vector<4>(llvm::seq(4), [&](int index) {
+        Int isLower = select(isTransposed, b.boolean(index % 2 == 1), b.boolean(index / 2 == 1));
+        Int isRight = select(isTransposed, b.boolean(index / 2 == 1), b.boolean(index % 2 == 1));
+        return quad.movedBy(select(isLower, quadrantRows, 0), select(isRight, quadrantColumns, 0));
+      });
+      forEachModulus(quadrants, [&](Int modulus, Int offset, ArrayRef<Int> residues) {
+        Ptr address = planes.quad(quad.firstRow, quad.firstWord) + offset;
+        for (const abi::Combination &operand : abi::kStrassenOperands) {
+          Int word = residues[operand.terms[0]];
+          if (operand.size == 2)
+            word = (operand.isSubtracted[1] ? subtractResidues : addResidues)(
+                word, residues[operand.terms[1]], modulus);
+          b.store(word, address);
+          address = address + count * planes.planeStride;
+        }
+      });
+    });
+  }
+
+  Mapping &m;
+  KernelBuilder &b;
+  const Record<Arguments> &arguments;
+  MatrixRef source;
+  PlanesRef planes;
+  Int count, quadrantRows, quadrantColumns, signBit;
+};
+
+} // namespace
+
+void emitSplit(Mapping &m, const Record<Arguments> &arguments) { Split(m, arguments).emit(); }
 
 } // namespace mlir::crt

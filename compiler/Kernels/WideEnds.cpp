@@ -5,6 +5,9 @@
 namespace mlir::crt {
 namespace {
 
+/// A cache line of an entry.
+constexpr int64_t kLimbsAtOnce = 8;
+
 struct Position {
   Int row, column;
 };
@@ -35,15 +38,30 @@ void emitGatherBytes(Mapping &m, const Record<abi::GatherBytesArguments> &argume
 
   m.forEachQuads(
       batch[&abi::Batch::count], words * kWordBytes, m.b.boolean(false), [&](ArrayRef<Quad> quads) {
-        Ints values = llvm::map_to_vector(quads, [&](const Quad &quad) {
-          auto [row, column] = locate(m.target.layout, batch, quad.row);
-          // Words past the last meet zeros in the table of powers.
-          Int word = min(quad.word, words - 1);
-          Int limb = source.loadLimb(source.clampedEntry(row, column), word / 2);
-          Int value =
-              select(column < source.columns, (limb >> word % 2 * kWordBits).zext(kWordBits), 0);
-          return value ^ (source.isSigned & (word == words - 1)).zext(kWordBits) << (kWordBits - 1);
-        });
+        // One branch on the storage for all the loads, so that they are in flight together.
+        auto loadWords = [&](function_ref<Int(Ptr entry, Int word)> load) {
+          return llvm::map_to_vector(quads, [&](const Quad &quad) {
+            auto [row, column] = locate(m.target.layout, batch, quad.row);
+            // Words past the last meet zeros in the table of powers.
+            Int word = min(quad.word, words - 1);
+            Int value =
+                select(column < source.columns, load(source.clampedEntry(row, column), word), 0);
+            return value ^ (source.isSigned & (word == words - 1)).zext(kWordBits)
+                               << (kWordBits - 1);
+          });
+        };
+        Ints values = m.b.choose(
+            source.limbBytes >= kWordBytes,
+            [&] {
+              return loadWords([&](Ptr entry, Int word) {
+                return m.b.loadConstant(source.wordOf(entry, word), kWordBits);
+              });
+            },
+            [&] {
+              return loadWords([&](Ptr entry, Int) {
+                return source.loadLimb(entry, m.b.i64(0)).zext(kWordBits);
+              });
+            });
         for (auto [quad, value] : llvm::zip_equal(quads, values))
           m.b.store(value, bytes.quad(quad.firstRow, quad.firstWord));
       });
@@ -83,31 +101,38 @@ void emitCarry(Mapping &m, const Record<abi::CarryArguments> &arguments) {
   MatrixRef result(arguments[&Arguments::result]);
   Record<abi::Batch> batch = arguments[&Arguments::batch];
   Ptr product = arguments.pointer(&Arguments::product);
-  Int limbs = min(arguments[&Arguments::limbs], result.limbs);
+  Int words = arguments[&Arguments::limbs] * 2;
 
   m.forEachEntry(b.i64(1), batch[&abi::Batch::count], [&](Int, Int index) {
     Position position = locate(m.target.layout, batch, index);
-    b.when((position.row < result.rows) & (position.column < result.columns), [&] {
-      auto loadSum = [&](Int word) {
-        return b.loadConstant(sums.data + (word * sums.planeStride + index * kLimbBytes),
-                              kLimbBits);
+    Int isInside = (position.row < result.rows) & (position.column < result.columns);
+    auto loadSum = [&](Int word) {
+      return b.loadConstant(sums.data + (word * sums.planeStride + index * kLimbBytes), kLimbBits);
+    };
+    b.when(m.anyInTeam(isInside), [&] {
+      Int quotient =
+          ((loadSum(b.i64(0)) + (int64_t{1} << (kWordBits - 1))) >> kWordBits).zext(kWordBits);
+      // Past Q's last word, the carry goes on as the sign.
+      auto nextWord = [&](Int word, Int &carry) {
+        Int clamped = min(word, words - 1);
+        Int ofProduct = b.loadConstant(product + clamped * kWordBytes, kWordBits);
+        Int difference =
+            loadSum(clamped + 1) - quotient.zext(kLimbBits) * ofProduct.zext(kLimbBits);
+        Int sum = carry + select(word < words, difference, 0);
+        carry = shiftRightSigned(sum, kWordBits);
+        return sum.zext(kWordBits);
       };
-      Int quotient = (loadSum(b.i64(0)) + (int64_t{1} << (kWordBits - 1))) >> kWordBits;
-      auto loadDifference = [&](Int word) {
-        Int ofProduct = b.loadConstant(product + word * kWordBytes, kWordBits);
-        return loadSum(word + 1) -
-               quotient.zext(kWordBits).zext(kLimbBits) * ofProduct.zext(kLimbBits);
-      };
-      Ptr entry = result.entry(position.row, position.column);
-      Int fill = b.foldOne(b.i64(0), limbs, b.i64(0), [&](Int limb, Int carry) {
-        Int low = carry + loadDifference(limb * 2);
-        Int high = shiftRightSigned(low, kWordBits) + loadDifference(limb * 2 + 1);
-        b.store(joinWords(low.zext(kWordBits), high.zext(kWordBits)),
-                entry + limb * result.limbStride);
-        return shiftRightSigned(high, kWordBits);
-      });
-      b.loop(limbs, result.limbs,
-             [&](Int limb) { b.store(fill, entry + limb * result.limbStride); });
+      b.fold(b.i64(0), result.limbs, b.i64(kLimbsAtOnce), b.i64(0),
+             [&](Int first, ArrayRef<Int> before) {
+               Int carry = before[0];
+               Ints limbs = llvm::map_to_vector(llvm::seq(kLimbsAtOnce), [&](int64_t i) {
+                 Int low = nextWord((first + i) * 2, carry);
+                 return joinWords(low, nextWord((first + i) * 2 + 1, carry));
+               });
+               m.storeLimbs(result, result.entry(position.row, position.column), isInside, first,
+                            limbs);
+               return Ints{carry};
+             });
     });
   });
 }

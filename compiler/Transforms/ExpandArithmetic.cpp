@@ -11,11 +11,10 @@ namespace mlir::crt {
 namespace {
 
 Ints expandReduce(KernelBuilder &b, ReduceOp op) {
-  Int value(b, op.getValue());
   Int modulus(b, op.getModulus());
   // The reciprocal is rounded up, so the quotient is right or, for a large value, one too many.
-  Int remainder = value - multiplyHigh(value, Int(b, op.getReciprocal())) * modulus;
-  return {op.getSmall() ? remainder : minUnsigned(remainder, remainder + modulus)};
+  Int remainder = subtractQuotient({b, op.getValue()}, {modulus, {b, op.getReciprocal()}});
+  return {minUnsigned(remainder, remainder + modulus)};
 }
 
 /// The constants of the direct sum x = sum of r_i W_i - q Q, cut into signed bytes for `dot4`.
@@ -28,7 +27,7 @@ public:
   explicit LiftConstants(BasisAttr basis)
       : groups(llvm::divideCeil(basis.size(), 4)), words(LiftOp::getWordCount(basis)),
         bytes(llvm::divideCeil(basis.getCapacity().getSignedBits(), 8)),
-        fractions(kFractionBytes * groups), table(words * getRowSize()) {
+        fractions((kFractionBytes + 1) * groups), table(words * getRowSize()) {
     APInt product = basis.getProduct().zextOrTrunc((words + 1) * kWordBits);
     for (auto [index, modulus] : llvm::enumerate(basis.getModuli()))
       addWeight(index, modulus, product.udiv(modulus));
@@ -81,39 +80,50 @@ private:
 
 class Lift {
 public:
-  using ConstantAt = function_ref<Int(int64_t index)>;
+  using Pair = std::array<Int, 2>;
 
   Lift(KernelBuilder &b, LiftOp op)
       : b(b), constants(op.getBasis()), residues(b.wrap(op.getResidues())),
         zero(residues[0].like(0)) {
-    quotient = zero;
-    for (int64_t byte = 0; byte < LiftConstants::kFractionBytes; ++byte) {
-      Int half = zero.like(byte + 1 == LiftConstants::kFractionBytes ? 128 : 0);
-      Int column =
-          sumColumn(byte, half, [&](int64_t index) { return b.i32(constants.fractions[index]); });
-      quotient = shiftRightSigned(quotient + column, 8);
-    }
+    ArrayRef<int32_t> fractions = constants.fractions;
+    Pair low = sumColumns(zero, fractions.take_front(2 * constants.groups));
+    Pair high = sumColumns(zero.like(128), fractions.take_back(2 * constants.groups));
+    quotient =
+        shiftRightSigned(shiftRightSigned(shiftRightSigned(low[0], 8) + low[1], 8) + high[0], 8);
   }
 
   Ints emitUnrolled() {
     Ints words;
     Int carry = zero;
-    for (int64_t word = 0; word < constants.words; ++word)
-      words.push_back(emitWord(carry, [&](int64_t index) {
-        return b.i32(constants.table[word * constants.getRowSize() + index]);
+    for (int64_t word = 0; word < constants.words; ++word) {
+      auto row =
+          ArrayRef(constants.table).slice(word * constants.getRowSize(), constants.getRowSize());
+      words.push_back(emitWord(carry, [&](int64_t half) -> Pair {
+        if (4 * word + 2 * half >= constants.bytes)
+          return {zero, zero};
+        return sumColumns(quotient * row[4 * constants.groups + half],
+                          row.slice(2 * half * constants.groups, 2 * constants.groups));
       }));
+    }
     return extendSign(words);
   }
 
   Ints emitLoop() {
-    Ptr table = b.constantTable("crt_weights", constants.table);
+    Ptr table = b.constantTable(constants.table);
     // The state is the carry, then a queue of words: registers cannot be indexed.
     Ints state(1 + constants.words, zero);
     state = b.fold(b.i64(0), b.i64(constants.words), state, [&](Int word, ArrayRef<Int> before) {
       Ptr row = table + word * (constants.getRowSize() * sizeof(int32_t));
       Int carry = before.front();
-      Int next = emitWord(carry, [&](int64_t index) {
+      auto loadWeight = [&](int64_t index) {
         return b.loadConstant(row + index * sizeof(int32_t), kWordBits);
+      };
+      Int next = emitWord(carry, [&](int64_t half) {
+        Pair sums{quotient * loadWeight(4 * constants.groups + half), zero};
+        for (auto [column, sum] : llvm::enumerate(sums))
+          for (auto [group, packed] : llvm::enumerate(residues))
+            sum = dot4(packed, loadWeight((2 * half + column) * constants.groups + group), sum);
+        return sums;
       });
       Ints after{carry};
       llvm::append_range(after, before.drop_front(2));
@@ -124,20 +134,18 @@ public:
   }
 
 private:
-  /// Below 2^21 in magnitude, plus what it starts from.
-  Int sumColumn(int64_t byte, Int sum, ConstantAt constantAt) {
-    for (auto [group, packed] : llvm::enumerate(residues))
-      sum = dot4(packed, constantAt(byte * constants.groups + group), sum);
-    return sum;
+  /// Two adjacent byte columns. Each is below 2^21 in magnitude, plus what the first starts from.
+  Pair sumColumns(Int start, ArrayRef<int32_t> weights) {
+    auto sums = DotWeightsOp::create(b, start.value(), zero.value(), unwrap(residues), weights);
+    return {Int(b, sums.getFirst()), Int(b, sums.getSecond())};
   }
 
   /// The columns do not wait for each other's carries, so their dot products can overlap.
-  Int emitWord(Int &carry, ConstantAt constantAt) {
-    std::array<Int, 2> halves;
+  Int emitWord(Int &carry, function_ref<Pair(int64_t half)> sumHalf) {
+    Pair halves;
     for (auto [half, sum] : llvm::enumerate(halves)) {
-      Int low = sumColumn(2 * half, quotient * constantAt(4 * constants.groups + half), constantAt);
-      Int high = sumColumn(2 * half + 1, zero, constantAt);
-      sum = low + (high << 8) + carry;
+      Pair columns = sumHalf(half);
+      sum = columns[0] + (columns[1] << 8) + carry;
       carry = shiftRightSigned(sum, 16);
     }
     return permute(halves[0], halves[1], {0, 1, 4, 5});
@@ -162,7 +170,7 @@ Ints expandLift(KernelBuilder &b, LiftOp op) {
 
 struct ExpandArithmeticPass : impl::ExpandArithmeticPassBase<ExpandArithmeticPass> {
   void runOnOperation() override {
-    replaceEach<ReduceOp>(getOperation(), expandReduce);
+    replaceEach<ReduceOp>(getOperation(), expandReduce, [](ReduceOp op) { return !op.getSmall(); });
     replaceEach<LiftOp>(getOperation(), expandLift);
   }
 };

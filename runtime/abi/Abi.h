@@ -164,6 +164,13 @@ enum class Kind : uint32_t {
   SumSpecials,
 };
 
+/// Two launches in a row of such a kernel are for A and for B, and independent. On a GPU it takes
+/// its arguments twice, so that one launch can do both, in two rows of blocks.
+constexpr bool comesInPairs(Kind kind) {
+  return kind == Kind::Scan || kind == Kind::CheckWidth || kind == Kind::ScanExponents ||
+         kind == Kind::ScanMagnitudes || kind == Kind::Summarize || kind == Kind::ChooseScales;
+}
+
 enum class Element : uint32_t { Integer, Double, DoubleDouble };
 
 enum class ShapeClass : uint32_t { Small, Large, ShortK, Skinny, LongK };
@@ -180,13 +187,49 @@ constexpr ShapeClass classifyShape(int64_t m, int64_t n, int64_t k) {
 /// Each kernel takes one of the structs below. Its work is a grid of tasks over the rows and
 /// columns named in the struct's comment.
 
-/// Over `source`.
+/// One level of Strassen's method cuts each matrix into quadrants of rows x columns, which are
+/// whole tiles. Zero rows means none.
+struct Quadrants {
+  int64_t rows, columns;
+};
+
+/// A signed sum of matrices: of quadrants, numbered in row-major order, or of Strassen's products.
+struct Combination {
+  int64_t size;
+  std::array<int64_t, 4> terms;
+  std::array<bool, 4> isSubtracted;
+};
+
+/// A split gives a set of planes for each of these. Both operands need the same seven.
+constexpr std::array<Combination, 7> kStrassenOperands{{{2, {0, 3}},
+                                                        {2, {2, 3}},
+                                                        {1, {0}},
+                                                        {1, {3}},
+                                                        {2, {0, 1}},
+                                                        {2, {2, 0}, {false, true}},
+                                                        {2, {1, 3}, {false, true}}}};
+/// Product i multiplies the left operand's set i by this set of the right operand.
+constexpr std::array<int64_t, 7> kStrassenPartners{0, 2, 6, 5, 3, 4, 1};
+/// The result's quadrants, from the products.
+constexpr std::array<Combination, 4> kStrassenResults{{{4, {0, 3, 4, 6}, {false, false, true}},
+                                                       {2, {2, 4}},
+                                                       {2, {1, 3}},
+                                                       {4, {0, 1, 2, 5}, {false, true}}}};
+/// The widest entries that a split holds four quadrants of.
+constexpr int64_t kMaxStrassenWords = 4;
+/// The numbers of moduli for which a reconstruct adds up Strassen's products: those of such
+/// entries.
+constexpr bool takesStrassen(int64_t moduli) { return moduli >= 8 && moduli <= 39; }
+
+/// Over `source`, or over one quadrant.
 struct SplitArguments {
   Matrix source;
   Planes planes;
   Address moduli;
   int64_t modulusCount;
   Address scales; ///< Floating point: one for each row.
+  Quadrants quadrants;
+  int64_t isTransposed; ///< `source` is the transpose of the matrix whose quadrants are meant.
 };
 
 /// Over rows x columns, for each modulus. Matmul: product = lhs rhs^T. ReduceBytes: lhs holds
@@ -204,7 +247,7 @@ struct MatmulArguments {
   int64_t sumCount;    ///< WeighResidues: the words to store.
 };
 
-/// Over `result`, which has 8-byte limbs.
+/// Over `result`, which has 8-byte limbs, or over its four quadrants one above the other.
 struct ReconstructArguments {
   Planes planes;
   Matrix result;
@@ -216,6 +259,7 @@ struct ReconstructArguments {
   /// quantisation error leaves open, offset by `firstRow` and `firstColumn`.
   Address undecided;
   int64_t capacity, firstRow, firstColumn;
+  Quadrants quadrants;
 };
 
 /// The entries at `count` byte offsets of a plane, from `first` on: a batch for the wide ends.
@@ -333,7 +377,10 @@ struct Kernel {
   /// Products: the longest K whose sums fit the accumulators.
   int64_t maxDepth;
 
+  uint32_t argumentBytes;
   uint32_t taskRows, taskColumns;
+  /// Split: a task over quadrants has this many times fewer rows, since each quad stands for four.
+  uint32_t quadsAtOnce;
   // The launch shape on a GPU. A persistent kernel takes at most one block for each SM.
   uint32_t threads, sharedBytes, cluster, isPersistent;
 };

@@ -38,6 +38,8 @@ public:
   void begin(void *stream, bool onlyEnqueues);
   /// After a failure, this waits for the steps in flight, so that their memory can be used again.
   virtual void end(bool hasFailed) noexcept {}
+  /// Passes on any step that is being held back.
+  virtual void flush() {}
   /// Waits for every step so far.
   virtual void wait() {}
 

@@ -8,7 +8,8 @@ namespace {
 /// One dimension, cut into blocks.
 struct Dimension {
   Dimension(int64_t total, int64_t block, int64_t tile)
-      : size(total), padded(alignUp(total, tile)), blocks(total == 0 ? 1 : ceilDiv(total, block)) {}
+      : size(total), padded(total / block * alignUp(block, tile) + alignUp(total % block, tile)),
+        blocks(total == 0 ? 1 : ceilDiv(total, block)) {}
 
   double size, padded, blocks;
 };
@@ -18,9 +19,11 @@ public:
   Estimate(const Problem &problem, const Machine &machine, const Method &method,
            const Blocks &blocks)
       : problem(problem), machine(machine), method(method), layout(machine.catalogue->layout),
-        m(problem.m(), blocks.m, layout.tileRows), n(problem.n(), blocks.n, layout.tileRows),
-        k(problem.k(), blocks.k, layout.tileColumns()), groups(method.moduli, blocks.moduli, 1),
-        batch(blocks.batch), planes(method.planes()), pairs(method.pairs()) {}
+        m(problem.m(), blocks.m, getTile(layout.tileRows)),
+        n(problem.n(), blocks.n, getTile(layout.tileRows)),
+        k(problem.k(), blocks.k, getTile(layout.tileColumns())),
+        groups(method.moduli, std::max<int64_t>(blocks.moduli, 1), 1), batch(blocks.batch),
+        planes(method.planes()), pairs(method.pairs()) {}
 
   double total() {
     // A block stays split while the loops inside its own leave it alone.
@@ -41,6 +44,10 @@ public:
   }
 
 private:
+  int64_t getTile(int64_t size) const { return method.isStrassen ? 2 * layout.tileRows : size; }
+  /// What the ends write or read in planes for each entry.
+  double getResidueBytes() const { return planes * (method.isStrassen ? 7.0 / 4 : 1); }
+
   /// A product of the wide ends, with a row of `depth` bytes for each entry.
   void addTableProduct(double entries, int64_t depth, int64_t outputs) {
     double paddedDepth = alignUp(depth, layout.tileColumns());
@@ -54,7 +61,7 @@ private:
     int64_t digitBytes = kWordBytes * cut.wordsOf(0);
     double entries = splits * rows.padded * k.padded;
     double reads = cut.isPrepared ? operand.view.entryBytes() + 2 * kLimbBytes * cut.limbs() : 0;
-    bytes += entries * (planes + groups.blocks * (digitBytes + reads));
+    bytes += entries * (getResidueBytes() + groups.blocks * (digitBytes + reads));
     launches += splits * rows.blocks * k.blocks * groups.blocks;
     if (method.basis == Basis::Wide)
       addTableProduct(entries, digitBytes, method.planes());
@@ -68,13 +75,13 @@ private:
     bytes +=
         pairs * planes *
         (entries * (2 * k.blocks - 1) + k.padded * (m.padded * n.blocks + n.padded * m.blocks));
-    launches += pairs * m.blocks * n.blocks * k.blocks * groups.blocks;
+    launches += pairs * m.blocks * n.blocks * k.blocks * groups.blocks * method.sets();
   }
 
   void addResult() {
     double entries = m.size * n.size;
     double productBytes = kLimbBytes * method.productLimbs;
-    bytes += pairs * entries * (planes + productBytes * (pairs > 1 ? 4 : 1));
+    bytes += pairs * entries * (getResidueBytes() + productBytes * (pairs > 1 ? 4 : 1));
     launches += (pairs > 1 ? 2 * pairs : 1) * m.blocks * n.blocks;
     if (method.basis == Basis::Wide) {
       int64_t sums = countWeightedSums(method.moduli);

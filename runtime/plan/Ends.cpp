@@ -22,14 +22,24 @@ abi::Address Ends::getModuli(int64_t first) const {
                                             : table + first * sizeof(abi::Modulus);
 }
 
-void Ends::split(const View &source, int64_t words, abi::Address scales, Range moduli,
+abi::Planes Ends::place(abi::Address data, int64_t rows, int64_t columns) const {
+  abi::Quadrants shape = getPlaneShape(layout, plan.method, rows, columns);
+  return placePlanes(layout, data, shape.rows, shape.columns);
+}
+
+void Ends::split(Role role, const View &source, int64_t words, abi::Address scales, Range moduli,
                  const abi::Planes &planes) const {
   if (plan.method.basis == Basis::Wide)
     return splitWide(source, words, moduli, planes);
   int64_t bytes = source.limbBytes < kWordBytes ? source.limbBytes : words * kWordBytes;
-  launcher.launch(launcher.find(Kind::Split, source.element(), bytes, moduli.size),
-                  abi::SplitArguments{source, planes, getModuli(moduli.first), moduli.size, scales},
-                  {source.rows, source.columns, moduli.size});
+  abi::Quadrants shape = getPlaneShape(layout, plan.method, source.rows, source.columns);
+  const abi::Kernel &kernel = launcher.find(Kind::Split, source.element(), bytes, moduli.size);
+  launcher.launch(kernel,
+                  abi::SplitArguments{source, planes, getModuli(moduli.first), moduli.size, scales,
+                                      plan.method.isStrassen ? shape : abi::Quadrants{},
+                                      role == Role::B},
+                  {shape.rows * (plan.method.isStrassen ? kernel.quadsAtOnce : 1), shape.columns,
+                   moduli.size * plan.method.sets()});
 }
 
 void Ends::splitWide(const View &source, int64_t words, Range moduli,
@@ -59,14 +69,17 @@ void Ends::splitWide(const View &source, int64_t words, Range moduli,
   }
 }
 
-void Ends::reconstruct(const abi::ReconstructArguments &arguments, abi::Element element) const {
+void Ends::reconstruct(abi::ReconstructArguments arguments, abi::Element element) const {
   const Method &method = plan.method;
   if (method.basis == Basis::Wide)
     return reconstructWide(arguments);
-  launcher.launch(method.basis == Basis::Single
-                      ? launcher.find(Kind::ReadResidues)
-                      : launcher.find(Kind::Reconstruct, element, 0, method.moduli),
-                  arguments, {arguments.result.rows, arguments.result.columns, method.moduli});
+  abi::Quadrants shape =
+      getPlaneShape(layout, method, arguments.result.rows, arguments.result.columns);
+  arguments.quadrants = method.isStrassen ? shape : abi::Quadrants{};
+  launcher.launch(
+      method.basis == Basis::Single ? launcher.find(Kind::ReadResidues)
+                                    : launcher.find(Kind::Reconstruct, element, 0, method.moduli),
+      arguments, {shape.rows * (method.isStrassen ? 4 : 1), shape.columns, method.moduli});
 }
 
 void Ends::reconstructWide(const abi::ReconstructArguments &arguments) const {

@@ -16,12 +16,15 @@ public:
   /// The abi::Modulus of modulus `first`, and those after it.
   abi::Address getModuli(int64_t first) const;
 
+  /// The planes at `data` for a block of rows x columns.
+  abi::Planes place(abi::Address data, int64_t rows, int64_t columns) const;
+
   /// Splits the low `words` of each entry or, with `scales`, of its quantised value.
-  void split(const View &source, int64_t words, abi::Address scales, Range moduli,
+  void split(Role role, const View &source, int64_t words, abi::Address scales, Range moduli,
              const abi::Planes &planes) const;
 
   /// Fills `arguments.result` from `arguments.planes`.
-  void reconstruct(const abi::ReconstructArguments &arguments, abi::Element element) const;
+  void reconstruct(abi::ReconstructArguments arguments, abi::Element element) const;
 
 private:
   abi::Address getPowers(int64_t words) const;

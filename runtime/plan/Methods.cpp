@@ -90,6 +90,21 @@ bool complete(Method &method, const Problem &problem, const Catalogue &catalogue
   return method.moduli > 0 && (method.isDirect || problem.undecidedCapacity == 0);
 }
 
+/// Adds the variant with Strassen's method of each method whose kernels have one.
+std::vector<Method> withStrassen(std::vector<Method> methods, const Problem &problem,
+                                 const abi::PlaneLayout &layout) {
+  // Quadrants of a few tiles would be mostly padding.
+  if (problem.isGram || std::min({problem.m(), problem.n(), problem.k()}) < 8 * layout.tileRows)
+    return methods;
+  for (Method method : std::vector(methods)) {
+    method.isStrassen = true;
+    if (method.basis == Basis::Chain && abi::takesStrassen(method.moduli) &&
+        std::max(method.a.wordsOf(0), method.b.wordsOf(0)) <= abi::kMaxStrassenWords)
+      methods.push_back(method);
+  }
+  return methods;
+}
+
 } // namespace
 
 int64_t Method::sumLimbs() const {
@@ -111,7 +126,7 @@ std::vector<Method> listMethods(const Problem &problem, const Catalogue &catalog
   Method simplest = whole;
   simplest.basis = problem.hasByteModulus() ? Basis::Single : Basis::Chain;
   if (complete(simplest, problem, catalogue))
-    return {simplest};
+    return withStrassen({simplest}, problem, catalogue.layout);
 
   std::vector<Method> methods;
   for (const Cut &a : listCuts(whole.a))
@@ -119,7 +134,7 @@ std::vector<Method> listMethods(const Problem &problem, const Catalogue &catalog
       for (Basis basis : {Basis::Chain, Basis::Wide})
         if (Method method{.basis = basis, .a = a, .b = b}; complete(method, problem, catalogue))
           methods.push_back(method);
-  return methods;
+  return withStrassen(methods, problem, catalogue.layout);
 }
 
 } // namespace crt

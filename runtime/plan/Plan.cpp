@@ -14,6 +14,8 @@ namespace {
 /// next block's work.
 constexpr int64_t kStreamedBytes = int64_t{128} << 20;
 constexpr int64_t kLeastStreamedRows = 1024;
+/// Blocks smaller than a tile waste its planes, but very wide entries need them to fit at all.
+constexpr int64_t kLeastRows = 16;
 constexpr int64_t kLeastDepth = 64;
 /// The time that a modest workspace may cost.
 constexpr double kModestSlowdown = 1.03;
@@ -24,35 +26,40 @@ public:
   Blocking(const Problem &problem, const Machine &machine, const Method &method)
       : problem(problem), machine(machine), method(method), layout(machine.catalogue->layout),
         // The wide split takes its table of powers a whole tile of moduli at a time.
-        least{layout.tileRows, layout.tileRows, std::max(layout.tileColumns(), kLeastDepth),
-              method.basis == Basis::Wide ? layout.tileRows : 1, layout.tileBytes()},
-        whole{alignUp(problem.m(), least.m), alignUp(problem.n(), least.n),
-              alignUp(std::max<int64_t>(problem.k(), 1), least.k), method.moduli, least.batch} {
-    least.moduli = std::min(least.moduli, method.moduli);
+        step{layout.tileRows, layout.tileRows, std::max(layout.tileColumns(), kLeastDepth),
+             method.basis == Basis::Wide ? layout.tileRows : 1, layout.tileBytes()},
+        least{kLeastRows, kLeastRows, kLeastDepth, std::min(step.moduli, method.moduli),
+              step.batch},
+        whole{alignUp(problem.m(), step.m), alignUp(problem.n(), step.n),
+              alignUp(std::max<int64_t>(problem.k(), 1), step.k), method.moduli, step.batch} {
     if (method.basis == Basis::Wide) {
       double entries =
           std::max({1.0 * whole.m * whole.k, 1.0 * whole.n * whole.k, 1.0 * whole.m * whole.n});
       double fitting = 1.0 * machine.batchBytes / countBatchEntryBytes(layout, method);
-      whole.batch = alignUp(static_cast<int64_t>(std::min(entries, fitting)), least.batch);
+      whole.batch = alignUp(static_cast<int64_t>(std::min(entries, fitting)), step.batch);
     }
   }
-
-  Plan getSmallest() const { return evaluate(least); }
 
   Plan getFastest() const {
     Blocks blocks = whole;
     if (machine.stages(problem.c) && !problem.isGram) {
       int64_t rows =
           std::max(kLeastStreamedRows, kStreamedBytes / problem.c.entryBytes() / problem.n());
-      blocks.m = alignUp(ceilDiv(problem.m(), ceilDiv(problem.m(), rows)), 2 * least.m);
+      blocks.m = alignUp(ceilDiv(problem.m(), ceilDiv(problem.m(), rows)), 2 * step.m);
     }
     return evaluate(blocks);
   }
 
-  /// Requires that the smallest plan fits.
+  /// The first plan on the way down that fits or, if none does, the smallest.
   Plan fit(Plan plan, int64_t capBytes) const {
-    while (plan.buffers.totalBytes > capBytes)
-      plan = shrink(plan).value_or(getSmallest());
+    while (plan.buffers.totalBytes > capBytes) {
+      std::optional<Plan> smaller = shrink(plan);
+      if (!smaller) {
+        Plan finest = evaluate(least);
+        return finest.buffers.totalBytes < plan.buffers.totalBytes ? finest : plan;
+      }
+      plan = *smaller;
+    }
     double tolerated = plan.seconds * kModestSlowdown;
     while (plan.buffers.totalBytes > machine.modestBytes) {
       std::optional<Plan> smaller = shrink(plan);
@@ -72,8 +79,10 @@ private:
   /// The same with one dimension in a few more, equal blocks.
   Blocks divideFurther(Blocks blocks, int64_t Blocks::*size) const {
     int64_t count = ceilDiv(whole.*size, blocks.*size);
-    int64_t even = alignUp(ceilDiv(whole.*size, count + 1 + count / 4), least.*size);
-    blocks.*size = std::min(even, alignUp(blocks.*size, least.*size) - least.*size);
+    int64_t even = alignUp(ceilDiv(whole.*size, count + 1 + count / 4), step.*size);
+    blocks.*size = blocks.*size <= step.*size
+                       ? blocks.*size / 2
+                       : std::min(even, alignUp(blocks.*size, step.*size) - step.*size);
     if (problem.isGram)
       blocks.n = blocks.m;
     return blocks;
@@ -86,9 +95,9 @@ private:
          {&Blocks::m, &Blocks::n, &Blocks::k, &Blocks::moduli, &Blocks::batch}) {
       // Two steps can pay where one does not, since a cut block of the host takes two slots.
       Plan next = plan;
-      for (int step = 0; step < 2 && next.blocks.*size > least.*size &&
-                         next.buffers.totalBytes >= plan.buffers.totalBytes;
-           ++step)
+      for (int tries = 0; tries < 2 && next.blocks.*size > least.*size &&
+                          next.buffers.totalBytes >= plan.buffers.totalBytes;
+           ++tries)
         next = evaluate(divideFurther(next.blocks, size));
       int64_t freed = plan.buffers.totalBytes - next.buffers.totalBytes;
       if (freed <= 0)
@@ -106,7 +115,7 @@ private:
   const Machine &machine;
   Method method;
   const abi::PlaneLayout &layout;
-  Blocks least, whole;
+  Blocks step, least, whole;
 };
 
 std::string describeCut(const char *name, const Cut &cut) {
@@ -127,11 +136,8 @@ std::optional<Plan> choosePlan(const Problem &problem, const Machine &machine, i
   for (const Plan &fastest : unbounded) {
     if (best && best->seconds <= fastest.seconds)
       break;
-    Blocking blocking(problem, machine, fastest.method);
-    if (blocking.getSmallest().buffers.totalBytes > capBytes)
-      continue;
-    Plan plan = blocking.fit(fastest, capBytes);
-    if (!best || plan.seconds < best->seconds)
+    Plan plan = Blocking(problem, machine, fastest.method).fit(fastest, capBytes);
+    if (plan.buffers.totalBytes <= capBytes && (!best || plan.seconds < best->seconds))
       best = plan;
   }
   return best;
@@ -139,13 +145,15 @@ std::optional<Plan> choosePlan(const Problem &problem, const Machine &machine, i
 
 int64_t findLeastWorkspace(const Problem &problem, const Machine &machine) {
   int64_t least = kUnlimited;
-  for (const Method &method : listMethods(problem, *machine.catalogue))
-    least = std::min(least, Blocking(problem, machine, method).getSmallest().buffers.totalBytes);
+  for (const Method &method : listMethods(problem, *machine.catalogue)) {
+    Blocking blocking(problem, machine, method);
+    least = std::min(least, blocking.fit(blocking.getFastest(), /*capBytes=*/0).buffers.totalBytes);
+  }
   return least;
 }
 
 double countGemms(const Problem &problem, const Method &method) {
-  return static_cast<double>(method.gemms()) * (problem.isGram ? 0.5 : 1);
+  return method.gemms() * (problem.isGram ? 0.5 : 1);
 }
 
 std::string explain(const Problem &problem, const Plan &plan) {
@@ -153,13 +161,13 @@ std::string explain(const Problem &problem, const Plan &plan) {
   const Blocks &blocks = plan.blocks;
   if (method.moduli == 0)
     return "the product has no terms\n";
-  std::string text = concat(problem.m(), " x ", problem.k(), " of ", method.a.bits, " bits times ",
-                            problem.k(), " x ", problem.n(), " of ", method.b.bits, " bits",
-                            problem.isGram ? ", one triangle" : "", "\n",
-                            describeCut("A", method.a), describeCut("B", method.b), method.moduli,
-                            method.basis == Basis::Wide ? " two-byte" : " byte",
-                            method.moduli == 1 ? " modulus, " : " moduli, ",
-                            countGemms(problem, method), " INT8 GEMMs\n");
+  std::string text = concat(
+      problem.m(), " x ", problem.k(), " of ", method.a.bits, " bits times ", problem.k(), " x ",
+      problem.n(), " of ", method.b.bits, " bits", problem.isGram ? ", one triangle" : "", "\n",
+      describeCut("A", method.a), describeCut("B", method.b), method.moduli,
+      method.basis == Basis::Wide ? " two-byte" : " byte",
+      method.moduli == 1 ? " modulus, " : " moduli, ", countGemms(problem, method), " INT8 GEMMs",
+      method.isStrassen ? " with one level of Strassen\n" : "\n");
   if (blocks.m < problem.m() || blocks.n < problem.n() || blocks.k < problem.k() ||
       blocks.moduli < method.moduli)
     text += concat("in blocks of M = ", blocks.m, ", N = ", blocks.n, ", K = ", blocks.k, " and ",

@@ -67,11 +67,18 @@ struct Method {
   int64_t productLimbs = 0;
   /// Reconstructing gives the result itself. Otherwise it gives limbs for a last step to finish.
   bool isDirect = false;
+  /// One level of Strassen's method, whose sums fold into the split and the reconstruct.
+  bool isStrassen = false;
 
   int64_t planesPerModulus() const { return basis == Basis::Wide ? 2 : 1; }
   int64_t planes() const { return moduli * planesPerModulus(); }
+  /// The sets of planes in an operand or a product.
+  int64_t sets() const { return isStrassen ? std::ssize(abi::kStrassenOperands) : 1; }
   int64_t pairs() const { return moduli == 0 ? 0 : a.digits() * b.digits(); }
-  int64_t gemms() const { return pairs() * planes() * planesPerModulus(); }
+  double gemms() const {
+    return static_cast<double>(pairs() * planes() * planesPerModulus()) *
+           (isStrassen ? 7.0 / 8 : 1);
+  }
   /// Of the sum over all pairs.
   int64_t sumLimbs() const;
 };

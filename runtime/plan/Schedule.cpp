@@ -75,7 +75,7 @@ private:
     return View::planar(locate(buffer), block.rows.size, block.columns.size, limbs);
   }
   abi::Planes getProduct(const Block &block) const {
-    return placePlanes(layout, locate(buffers.product), block.rows.size, block.columns.size);
+    return ends.place(locate(buffers.product), block.rows.size, block.columns.size);
   }
 
   //===-- From operands to the planes of a product ------------------------------------------===//
@@ -119,8 +119,7 @@ private:
   }
 
   abi::Planes split(Side &side, const Side::Piece &piece) {
-    abi::Planes planes =
-        placePlanes(layout, locate(side.planesBuffer), piece.rows.size, piece.depth.size);
+    abi::Planes planes = ends.place(locate(side.planesBuffer), piece.rows.size, piece.depth.size);
     if (side.split == piece)
       return planes;
     side.split = piece;
@@ -130,27 +129,34 @@ private:
       source = prepare(side, source, scales);
     if (!source.isFloat)
       source = source.digit(side.cut.limbsOf(piece.digit));
-    ends.split(source, side.cut.wordsOf(piece.digit), scales, piece.moduli, planes);
+    ends.split(side.role, source, side.cut.wordsOf(piece.digit), scales, piece.moduli, planes);
     return planes;
   }
 
-  void multiplyPlanes(const Block &block, abi::Planes lhs, abi::Planes rhs, Range depth,
-                      Range moduli) {
+  void multiplyPlanes(const Block &block, const abi::Planes &lhs, const abi::Planes &rhs,
+                      Range depth, Range moduli) {
     bool isWide = method.basis == Basis::Wide;
     const abi::Kernel &kernel =
         launcher.find(Kind::Matmul, {}, method.planesPerModulus(), isWide ? 0 : moduli.size);
-    abi::Planes product = getProduct(block);
-    product.data += moduli.first * method.planesPerModulus() * product.planeStride;
-    forEachBlock(0, depth.size, kernel.maxDepth, [&](Range part) {
-      launcher.launch(kernel,
-                      abi::MatmulArguments{lhs, rhs, product, block.rows.size, block.columns.size,
-                                           part.size, ends.getModuli(moduli.first), moduli.size,
-                                           /*accumulates=*/depth.first + part.first > 0,
-                                           block.isSymmetric},
-                      {block.rows.size, block.columns.size, part.size, moduli.size});
-      lhs.data += part.size * layout.tileRows;
-      rhs.data += part.size * layout.tileRows;
-    });
+    abi::Quadrants shape = getPlaneShape(layout, method, block.rows.size, block.columns.size);
+    int64_t planeDepth = getPlaneShape(layout, method, block.rows.size, depth.size).columns;
+    auto from = [&](abi::Planes planes, int64_t plane, int64_t column) {
+      planes.data += plane * planes.planeStride + column * layout.tileRows;
+      return planes;
+    };
+    for (int64_t set = 0; set < method.sets(); ++set)
+      forEachBlock(0, planeDepth, kernel.maxDepth, [&](Range part) {
+        launcher.launch(kernel,
+                        abi::MatmulArguments{
+                            from(lhs, set * moduli.size, part.first),
+                            from(rhs, abi::kStrassenPartners[set] * moduli.size, part.first),
+                            from(getProduct(block),
+                                 set * method.moduli + moduli.first * method.planesPerModulus(), 0),
+                            shape.rows, shape.columns, part.size, ends.getModuli(moduli.first),
+                            moduli.size,
+                            /*accumulates=*/depth.first + part.first > 0, block.isSymmetric},
+                        {shape.rows, shape.columns, part.size, moduli.size});
+      });
   }
 
   /// K is summed in residues, so its blocks change nothing in the result.

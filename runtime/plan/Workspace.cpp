@@ -28,12 +28,21 @@ int64_t countGatheredBytes(const abi::PlaneLayout &layout, const Method &method)
 
 abi::Planes placePlanes(const abi::PlaneLayout &layout, abi::Address data, int64_t rows,
                         int64_t columns) {
-  constexpr int64_t kPageBytes = 4096;
   int64_t tilesPerRow = ceilDiv(columns, layout.tileColumns());
   int64_t bytes = ceilDiv(rows, layout.tileRows) * tilesPerRow * layout.tileBytes();
-  // The ends touch every plane at one offset, which must not be one set of a CPU's cache.
-  bool wouldCollide = layout.tileBytes() < kPageBytes && bytes % (2 * layout.tileBytes()) == 0;
-  return {data, bytes + (wouldCollide ? layout.tileBytes() : 0), tilesPerRow};
+  // The ends touch every plane at one offset, so a stride with many factors of two would put all
+  // those accesses in one set of a cache.
+  int64_t step = std::min(layout.tileBytes(), kWorkspaceAlignment);
+  return {data, bytes | step, tilesPerRow};
+}
+
+abi::Quadrants getPlaneShape(const abi::PlaneLayout &layout, const Method &method, int64_t rows,
+                             int64_t columns) {
+  if (!method.isStrassen)
+    return {rows, columns};
+  // A product's columns are its right operand's rows, so both round alike.
+  return {alignUp(ceilDiv(rows, 2), layout.tileRows),
+          alignUp(ceilDiv(columns, 2), layout.tileRows)};
 }
 
 abi::Planes placeSums(abi::Address data, int64_t entries) {
@@ -71,7 +80,8 @@ Buffers layOutWorkspace(const Problem &problem, const Machine &machine, const Me
     buffers.totalBytes += buffer.slots * buffer.slotBytes;
   };
   auto planeBytes = [&](int64_t rows, int64_t columns) {
-    return placePlanes(layout, 0, rows, columns).planeStride;
+    abi::Quadrants shape = getPlaneShape(layout, method, rows, columns);
+    return placePlanes(layout, 0, shape.rows, shape.columns).planeStride;
   };
   int64_t m = std::min(blocks.m, problem.m());
   int64_t n = std::min(blocks.n, problem.n());
@@ -91,11 +101,11 @@ Buffers layOutWorkspace(const Problem &problem, const Machine &machine, const Me
   int64_t preparedLimbs =
       std::max(method.a.isPrepared ? m * countPreparedLimbs(problem.a, method.a) : 0,
                method.b.isPrepared ? n * countPreparedLimbs(problem.b, method.b) : 0);
-  int64_t groupPlanes = blocks.moduli * method.planesPerModulus();
+  int64_t groupPlanes = blocks.moduli * method.planesPerModulus() * method.sets();
   place(buffers.prepared, {preparedLimbs, k, kLimbBytes});
   place(buffers.lhs, {groupPlanes, planeBytes(m, k)});
   place(buffers.rhs, {sharesPlanes ? 0 : groupPlanes, planeBytes(n, k)});
-  place(buffers.product, {method.planes(), planeBytes(m, n)});
+  place(buffers.product, {method.planes(), method.sets(), planeBytes(m, n)});
   if (method.basis == Basis::Wide) {
     place(buffers.batchBytes, {planeBytes(blocks.batch, countGatheredBytes(layout, method))});
     place(buffers.batchSums,

@@ -9,6 +9,9 @@ namespace crt {
 /// Planes of rows x columns entries at `data`.
 abi::Planes placePlanes(const abi::PlaneLayout &layout, abi::Address data, int64_t rows,
                         int64_t columns);
+/// What each plane holds of a block of rows x columns: all of it, or a quadrant.
+abi::Quadrants getPlaneShape(const abi::PlaneLayout &layout, const Method &method, int64_t rows,
+                             int64_t columns);
 /// The weighted sums of a batch, with a "plane" for each of an entry's sums.
 abi::Planes placeSums(abi::Address data, int64_t entries);
 

@@ -183,6 +183,7 @@ void Call::run(Problem &problem, const Plan &plan) {
 }
 
 void Call::finish() {
+  device.flush();
   if (onlyEnqueues || isQuery)
     return;
   device.wait();

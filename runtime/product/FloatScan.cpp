@@ -39,14 +39,17 @@ FloatScan::FloatScan(Call &call, const Problem &problem, int64_t extraBytes)
 void FloatScan::scan(bool measuresMagnitudes) {
   for (auto &[backend, space] : zeroed)
     backend->clear(space.first, space.second);
-  for (const Side &side : sides) {
-    Launcher launcher = call.getLauncher(*side.owner, problem);
-    abi::ScanArguments arguments{side.view, side.lines};
-    Grid grid{side.view.rows, side.view.columns, 2 * side.view.limbs};
-    launcher.launch(launcher.find(Kind::ScanExponents, side.view.element()), arguments, grid);
-    if (measuresMagnitudes)
-      launcher.launch(launcher.find(Kind::ScanMagnitudes, side.view.element()), arguments, grid);
-  }
+  auto scanEach = [&](Kind kind) {
+    for (const Side &side : sides) {
+      Launcher launcher = call.getLauncher(*side.owner, problem);
+      launcher.launch(launcher.find(kind, side.view.element()),
+                      abi::ScanArguments{side.view, side.lines},
+                      {side.view.rows, side.view.columns, 2 * side.view.limbs});
+    }
+  };
+  scanEach(Kind::ScanExponents);
+  if (measuresMagnitudes)
+    scanEach(Kind::ScanMagnitudes);
 }
 
 Summaries FloatScan::summarize() {

@@ -130,7 +130,7 @@ TEST_P(IntegerDevice, AutomaticContextFollowsDeviceMemory) {
 
 /// Multiplies 128-bit Hankel matrices, which take almost no memory however large their planes are,
 /// and checks the result's corners and a random sample.
-void checkHugeProduct(Shape shape) {
+void checkHugeProduct(Shape shape, std::string_view expectedInPlan = "") {
   Random random;
   Context context = createContext(kCudaDevice);
   IntegerMatrix aValues = randomIntegers(random, 1, shape.m + shape.k, 128);
@@ -160,11 +160,16 @@ void checkHugeProduct(Shape shape) {
   }
   if (outcome.report.workspace_bytes <= size_t{1} << 32)
     GTEST_SKIP() << "The plan kept its planes under 2^32 bytes:\n" << outcome.explanation;
+  EXPECT_NE(outcome.explanation.find(expectedInPlan), std::string::npos) << outcome.explanation;
 }
 
 TEST_P(IntegerDevice, PlanesOfAPastFourGigabytes) { checkHugeProduct({4200, 3, 32'768}); }
 
 TEST_P(IntegerDevice, PlanesOfBPastFourGigabytes) { checkHugeProduct({3, 4200, 32'768}); }
+
+TEST_P(IntegerDevice, RaggedQuadrantsOfStrassen) {
+  checkHugeProduct({10'100, 9'900, 10'003}, "Strassen");
+}
 
 TEST_P(IntegerDevice, PlanesOfCPastFourGigabytes) { checkHugeProduct({11'300, 11'400, 5}); }
 

@@ -37,7 +37,9 @@ protected:
     crt_context_options settings{};
     settings.device = product.cpu ? CRT_DEVICE_CPU : CRT_DEVICE_CUDA;
     settings.threads = product.threads;
-    settings.cpu_target = product.target.empty() ? nullptr : product.target.c_str();
+    if (!product.target.empty())
+      (product.target.starts_with("sm_") ? settings.gpu_target : settings.cpu_target) =
+          product.target.c_str();
     crt_context *created = nullptr;
     check(crt_create(&settings, &created));
     context.reset(created);

@@ -134,11 +134,13 @@ void Runner::addBandwidthShares(const Case &product, const DenseMatrices &matric
     return seconds > 0 ? std::optional(bytes / seconds / machine.copyBandwidth()) : std::nullopt;
   };
   auto [m, n, k] = product.shape;
-  double splitBytes = bytesOf(matrices.a) + *row.moduli * m * k;
+  // Seven eighths of the GEMMs are Strassen's method, which has seven planes for four quadrants.
+  double planes = *row.moduli * (*row.int8Gemms == *row.moduli * 7 / 8 ? 7.0 / 4 : 1);
+  double splitBytes = bytesOf(matrices.a) + planes * m * k;
   if (!product.gram)
-    splitBytes += bytesOf(matrices.b) + *row.moduli * k * n;
+    splitBytes += bytesOf(matrices.b) + planes * k * n;
   row.splitShare = share(splitBytes, CRT_PHASE_SPLIT);
-  double residueBytes = *row.moduli * m * n / (product.gram ? 2 : 1);
+  double residueBytes = planes * m * n / (product.gram ? 2 : 1);
   row.reconstructShare = share(residueBytes + bytesOf(matrices.c), CRT_PHASE_RECONSTRUCT);
 }
 

@@ -2,7 +2,9 @@
 
 #include "support/Error.h"
 
+#include <algorithm>
 #include <cstring>
+#include <utility>
 
 namespace crt::cuda {
 namespace {
@@ -56,6 +58,7 @@ void CudaBackend::start(void *callersStream) {
 }
 
 void CudaBackend::end(bool hasFailed) noexcept {
+  held.kernel = nullptr;
   if (hasFailed)
     driver.waitForStream.attempt(stream);
   if (transfers)
@@ -65,6 +68,7 @@ void CudaBackend::end(bool hasFailed) noexcept {
 }
 
 void CudaBackend::wait() {
+  flushed();
   if (transfers)
     transfers->drain();
   driver.waitForStream(stream);
@@ -99,10 +103,33 @@ void CudaBackend::launch(const abi::Kernel &kernel, const void *arguments, const
   int64_t tasks = grid.countTasks(kernel);
   requireArgument(tasks <= INT32_MAX, "a matrix of ", grid.rows, " x ", grid.columns,
                   " is too large for one launch");
+  std::span bytes(static_cast<const std::byte *>(arguments), kernel.argumentBytes);
+  if (held.kernel == &kernel && held.tasks == tasks) {
+    held.kernel = nullptr;
+    std::ranges::copy(bytes, held.arguments.begin() + kernel.argumentBytes);
+    return enqueue(kernel, held.arguments.data(), tasks, 2);
+  }
+  flushed();
+  if (!abi::comesInPairs(kernel.kind))
+    return enqueue(kernel, arguments, tasks, 1);
+  held.arguments.assign(bytes.begin(), bytes.end());
+  held.arguments.resize(2 * bytes.size());
+  held.kernel = &kernel;
+  held.tasks = tasks;
+}
+
+void CudaBackend::enqueue(const abi::Kernel &kernel, const void *arguments, int64_t tasks,
+                          unsigned operands) {
   if (kernel.isPersistent != 0)
     tasks = std::min<int64_t>(tasks, device.multiprocessors / kernel.cluster);
-  driver.launch(functions[machine.catalogue->indexOf(kernel)], tasks * kernel.cluster, 1, 1,
+  driver.launch(functions[machine.catalogue->indexOf(kernel)], tasks * kernel.cluster, operands, 1,
                 kernel.threads, 1, 1, kernel.sharedBytes, stream, &arguments, nullptr);
+}
+
+Handle CudaBackend::flushed() {
+  if (const abi::Kernel *kernel = std::exchange(held.kernel, nullptr))
+    enqueue(*kernel, held.arguments.data(), held.tasks, 1);
+  return stream;
 }
 
 Transfers &CudaBackend::getTransfers() {
@@ -110,18 +137,18 @@ Transfers &CudaBackend::getTransfers() {
 }
 
 void CudaBackend::upload(Role role, const View &host, const View &staged) {
-  getTransfers().upload(role, host, staged, stream);
+  getTransfers().upload(role, host, staged, flushed());
 }
 
 void CudaBackend::download(const View &staged, const View &host) {
-  getTransfers().download(staged, host, stream);
+  getTransfers().download(staged, host, flushed());
 }
 
 void CudaBackend::mark(crt_phase phase) {
   if (!marks.empty() && marks.back().first == phase)
     return;
   marks.emplace_back(phase, device.createEvent(/*isTimed=*/true));
-  driver.recordEvent(marks.back().second.get(), stream);
+  driver.recordEvent(marks.back().second.get(), flushed());
 }
 
 void CudaBackend::collectTimes(PhaseSeconds &seconds) {
@@ -137,20 +164,20 @@ void CudaBackend::collectTimes(PhaseSeconds &seconds) {
 }
 
 void CudaBackend::clear(abi::Address address, int64_t bytes) {
-  driver.fill(address, 0, bytes, stream);
+  driver.fill(address, 0, bytes, flushed());
 }
 
 void CudaBackend::read(void *to, abi::Address from, int64_t bytes) {
   // A copy to pinned memory is quicker, and a scan waits for this one.
   bool isSmall = bytes <= std::ssize(mailbox->smallReads);
-  driver.copyToHost(isSmall ? mailbox->smallReads.data() : to, from, bytes, stream);
+  driver.copyToHost(isSmall ? mailbox->smallReads.data() : to, from, bytes, flushed());
   driver.waitForStream(stream);
   if (isSmall)
     std::memcpy(to, mailbox->smallReads.data(), bytes);
 }
 
 void CudaBackend::write(abi::Address to, const void *from, int64_t bytes) {
-  driver.copyToDevice(to, from, bytes, stream);
+  driver.copyToDevice(to, from, bytes, flushed());
   driver.waitForStream(stream);
 }
 

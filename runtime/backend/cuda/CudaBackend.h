@@ -20,6 +20,7 @@ public:
   void requireReachable(const char *name, abi::Address address, bool isOnGpu) const;
 
   void end(bool hasFailed) noexcept override;
+  void flush() override { flushed(); }
   void wait() override;
 
   void launch(const abi::Kernel &kernel, const void *arguments, const Grid &grid) override;
@@ -44,6 +45,17 @@ private:
     std::array<std::byte, 256> smallReads;
   };
 
+  /// A launch that waits to see whether the next one is its partner.
+  struct HeldLaunch {
+    const abi::Kernel *kernel = nullptr;
+    int64_t tasks = 0;
+    std::vector<std::byte> arguments;
+  };
+
+  void enqueue(const abi::Kernel &kernel, const void *arguments, int64_t tasks, unsigned operands);
+  /// The stream, with every launch so far on it.
+  Handle flushed();
+
   void start(void *callersStream) override;
   Memory allocate(int64_t bytes) override { return device.allocate(bytes); }
   Memory createTable(std::span<const std::byte> contents) override;
@@ -57,6 +69,7 @@ private:
   std::vector<Handle> functions;
 
   Handle stream = nullptr;
+  HeldLaunch held;
   int savedCaptureMode = 0;
   Memory mailboxMemory;
   Mailbox *mailbox = nullptr;
