@@ -34,12 +34,7 @@ public:
 
 protected:
   ApiProduct(Machine &machine, const Case &product) {
-    crt_context_options settings{};
-    settings.device = product.cpu ? CRT_DEVICE_CPU : CRT_DEVICE_CUDA;
-    settings.threads = product.threads;
-    if (!product.target.empty())
-      (product.target.starts_with("sm_") ? settings.gpu_target : settings.cpu_target) =
-          product.target.c_str();
+    crt_context_options settings = product.contextOptions();
     crt_context *created = nullptr;
     check(crt_create(&settings, &created));
     context.reset(created);
