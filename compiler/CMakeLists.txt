@@ -2,7 +2,7 @@ add_library(
   crt_compiler STATIC
   Builder/KernelBuilder.cpp Builder/Values.cpp Builder/Words.cpp
   Cpu/CpuProduct.cpp Cpu/LowerCpuPrimitives.cpp Cpu/MapToCpu.cpp
-  Emit/Catalogue.cpp Emit/CodeGen.cpp Emit/Prototypes.cpp
+  Emit/Catalogue.cpp Emit/CodeGen.cpp Emit/ObjectBuilder.cpp Emit/Prototypes.cpp
   Gpu/AmpereProduct.cpp Gpu/Hardware.cpp Gpu/HopperProduct.cpp Gpu/LowerGpuPrimitives.cpp
   Gpu/LowerRing.cpp Gpu/MapToGpu.cpp Gpu/Products.cpp Gpu/WarpStores.cpp
   Kernels/Descriptor.cpp Kernels/Doubles.cpp Kernels/Entrywise.cpp Kernels/ExactSums.cpp

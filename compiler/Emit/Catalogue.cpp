@@ -1,12 +1,9 @@
 #include "compiler/Emit/Catalogue.h"
 
-#include "compiler/Emit/CodeGen.h"
+#include "compiler/Emit/ObjectBuilder.h"
 #include "compiler/Emit/Prototypes.h"
 #include "compiler/Kernels/Descriptor.h"
 #include "compiler/Passes.h"
-#include "mlir/IR/Threading.h"
-#include "llvm/IR/Constants.h"
-#include "llvm/Linker/Linker.h"
 
 namespace mlir::crt {
 namespace {
@@ -54,107 +51,6 @@ LogicalResult specialize(func::FuncOp prototype, const Target &target, const Tun
   return success();
 }
 
-/// The object file: descriptors as plain bytes, beside pointers to the code.
-class ObjectBuilder {
-public:
-  ObjectBuilder(const Target &target, Location location)
-      : target(target), generator(target.isGpu() ? *findTarget("generic", location) : target),
-        module(generator.createModule(target.name, context)) {}
-
-  LogicalResult addCpuKernels(ArrayRef<ModuleOp> kernels) {
-    for (ModuleOp kernel : kernels) {
-      std::unique_ptr<llvm::Module> translated = generator.translate(kernel, context);
-      if (!translated || llvm::Linker::linkModules(*module, std::move(translated)))
-        return failure();
-      llvm::Function *entry = module->getFunction(*kernel.getName());
-      entry->setLinkage(llvm::GlobalValue::InternalLinkage);
-      code[kernel] = {entry, getNull()};
-    }
-    return success();
-  }
-
-  LogicalResult addGpuKernels(ArrayRef<ModuleOp> kernels, StringRef ptxas) {
-    SmallVector<std::string> ptx(kernels.size());
-    SmallVector<Cubin> cubins(kernels.size());
-    auto compile = [&](size_t index) -> LogicalResult {
-      ModuleOp kernel = kernels[index];
-      llvm::LLVMContext ownContext;
-      CodeGenerator ownGenerator(target);
-      std::unique_ptr<llvm::Module> translated = ownGenerator.translate(kernel, ownContext);
-      if (!translated)
-        return failure();
-      ptx[index] = ownGenerator.emit(*translated);
-      FailureOr<Cubin> cubin =
-          ptxas.empty() ? Cubin() : assemble(ptxas, target, ptx[index], kernel.getLoc());
-      cubins[index] = cubin.value_or(Cubin());
-      return cubin;
-    };
-    if (failed(failableParallelForEachN(ModuleOp(kernels.front()).getContext(), 0, kernels.size(),
-                                        compile)))
-      return failure();
-
-    for (auto [kernel, text, cubin] : llvm::zip_equal(kernels, ptx, cubins)) {
-      // Newer GPUs can run sm_80's PTX, but not sm_90a's.
-      bool keepsPtx = ptxas.empty() || target.isa == Isa::Ampere;
-      code[kernel] = {ptxas.empty() ? getNull() : addBytes(cubin.image),
-                      keepsPtx ? addBytes(text + '\0') : getNull()};
-      assemblerLog += cubin.log;
-    }
-    return success();
-  }
-
-  CatalogueObject finish(ArrayRef<std::pair<ModuleOp, abi::Kernel>> entries) {
-    abi::Catalogue header{abi::kVersion, static_cast<uint32_t>(entries.size()), target.layout, {}};
-    llvm::copy(BasisAttr::getByteChain(), header.chain.begin());
-    std::string descriptors;
-    SmallVector<llvm::Constant *> pointers;
-    for (const auto &[kernel, descriptor] : entries) {
-      descriptors += asBytes(descriptor);
-      llvm::append_range(pointers, code[kernel]);
-    }
-    publish("catalogue", addBytes(asBytes(header)));
-    publish("kernels", addBytes(descriptors));
-    publish("code", addGlobal(llvm::ConstantArray::get(
-                        llvm::ArrayType::get(getNull()->getType(), pointers.size()), pointers)));
-    return {generator.emit(*module), assemblerLog};
-  }
-
-private:
-  template <typename Struct>
-  static StringRef asBytes(const Struct &value) {
-    return {reinterpret_cast<const char *>(&value), sizeof value};
-  }
-
-  llvm::Constant *getNull() {
-    return llvm::ConstantPointerNull::get(llvm::PointerType::getUnqual(context));
-  }
-
-  llvm::GlobalVariable *addGlobal(llvm::Constant *value) {
-    auto *global = new llvm::GlobalVariable(*module, value->getType(), /*isConstant=*/true,
-                                            llvm::GlobalValue::PrivateLinkage, value);
-    global->setAlignment(llvm::Align(alignof(std::max_align_t)));
-    return global;
-  }
-
-  llvm::Constant *addBytes(StringRef bytes) {
-    return addGlobal(llvm::ConstantDataArray::getString(context, bytes, /*AddNull=*/false));
-  }
-
-  void publish(StringRef role, llvm::Constant *value) {
-    auto *global = cast<llvm::GlobalVariable>(value);
-    global->setName("crt_" + role + "_" + target.name);
-    global->setLinkage(llvm::GlobalValue::ExternalLinkage);
-    global->setVisibility(llvm::GlobalValue::HiddenVisibility);
-  }
-
-  const Target &target;
-  llvm::LLVMContext context;
-  CodeGenerator generator;
-  std::unique_ptr<llvm::Module> module;
-  llvm::DenseMap<Operation *, std::array<llvm::Constant *, 2>> code;
-  std::string assemblerLog;
-};
-
 } // namespace
 
 FailureOr<CatalogueObject> buildCatalogue(MLIRContext &context, const Target &target,
@@ -170,20 +66,28 @@ FailureOr<CatalogueObject> buildCatalogue(MLIRContext &context, const Target &ta
   if (failed(passes.run(*program)))
     return failure();
 
-  auto kernels = llvm::to_vector(program->getOps<ModuleOp>());
-  ObjectBuilder object(target, program->getLoc());
-  if (failed(target.isGpu() ? object.addGpuKernels(kernels, ptxas) : object.addCpuKernels(kernels)))
-    return failure();
-
   SymbolTable symbols(*program);
-  return object.finish(llvm::map_to_vector<0>(choices, [&](Choice choice) {
+  auto entries = llvm::map_to_vector<0>(choices, [&](Choice choice) {
     auto kernel = symbols.lookup<ModuleOp>(
         cast<LaunchOp>(getKernelOp(choice.function)).getKernel().getRootReference());
     abi::Kernel descriptor = decodeDescriptor(kernel);
     descriptor.shape = choice.shape;
     descriptor.moduli = choice.moduli;
     return std::pair{kernel, descriptor};
-  }));
+  });
+
+  ObjectBuilder object(program->getLoc(), ptxas);
+  FailureOr<llvm::Constant *> code =
+      object.addCode(target, llvm::to_vector(llvm::make_first_range(entries)));
+  if (failed(code))
+    return failure();
+  abi::Catalogue header{abi::kVersion, static_cast<uint32_t>(entries.size()), target.layout, {}};
+  llvm::copy(BasisAttr::getByteChain(), header.chain.begin());
+  object.publish("crt_catalogue_" + target.name, object.addRecord(header));
+  object.publish("crt_kernels_" + target.name,
+                 object.addArray<abi::Kernel>(llvm::to_vector<0>(llvm::make_second_range(entries))));
+  object.publish("crt_code_" + target.name, *code);
+  return CatalogueObject{object.emit(), object.getAssemblerLog()};
 }
 
 } // namespace mlir::crt
