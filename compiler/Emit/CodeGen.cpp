@@ -11,6 +11,7 @@
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Program.h"
 #include "llvm/Support/TargetSelect.h"
+#include "llvm/Transforms/Utils/Cloning.h"
 
 namespace mlir::crt {
 namespace {
@@ -33,6 +34,31 @@ public:
 private:
   llvm::FileRemover remover;
 };
+
+FailureOr<Cubin> assemble(StringRef ptxas, const Target &target, StringRef ptx, Location location) {
+  ScratchFile input("ptx");
+  ScratchFile output("cubin");
+  ScratchFile log("log");
+  if (llvm::Error error = writeFile(input.path, ptx))
+    return emitError(location) << llvm::toString(std::move(error));
+
+  std::string failure;
+  if (llvm::sys::ExecuteAndWait(
+          ptxas,
+          {ptxas, "--verbose", "--gpu-name", target.processor, input.path, "-o", output.path},
+          /*Env=*/std::nullopt, {std::nullopt, log.path.str(), log.path.str()},
+          /*SecondsToWait=*/0, /*MemoryLimit=*/0, &failure) != 0)
+    return emitError(location) << ptxas << " failed: " << failure << log.read();
+  return Cubin{output.read(), log.read()};
+}
+
+/// The number in front of `unit` in ptxas's log.
+uint64_t readCount(StringRef log, StringRef unit) {
+  StringRef before = log.split(unit).first;
+  uint64_t count = 0;
+  llvm::to_integer(before.drop_front(before.find_last_not_of("0123456789") + 1), count);
+  return count;
+}
 
 } // namespace
 
@@ -114,21 +140,24 @@ llvm::Error writeFile(StringRef path, StringRef contents) {
   });
 }
 
-FailureOr<Cubin> assemble(StringRef ptxas, const Target &target, StringRef ptx, Location location) {
-  ScratchFile input("ptx");
-  ScratchFile output("cubin");
-  ScratchFile log("log");
-  if (llvm::Error error = writeFile(input.path, ptx))
-    return emitError(location) << llvm::toString(std::move(error));
-
-  std::string failure;
-  if (llvm::sys::ExecuteAndWait(
-          ptxas,
-          {ptxas, "--verbose", "--gpu-name", target.processor, input.path, "-o", output.path},
-          /*Env=*/std::nullopt, {std::nullopt, log.path.str(), log.path.str()},
-          /*SecondsToWait=*/0, /*MemoryLimit=*/0, &failure) != 0)
-    return emitError(location) << ptxas << " failed: " << failure << log.read();
-  return Cubin{output.read(), log.read()};
+FailureOr<Cubin> assembleWithoutSpills(StringRef ptxas, const Target &target, llvm::Module &module,
+                                       std::string &ptx, Location location) {
+  constexpr uint64_t kMultiprocessorRegisters = 1 << 16;
+  constexpr StringLiteral kResident = "nvvm.minctasm";
+  llvm::Function &kernel =
+      *llvm::find_if(module, [](llvm::Function &function) { return !function.empty(); });
+  uint64_t threads = kernel.getFnAttributeAsParsedInteger("nvvm.maxntid");
+  while (true) {
+    ptx = CodeGenerator(target).emit(*llvm::CloneModule(module));
+    FailureOr<Cubin> cubin = assemble(ptxas, target, ptx, location);
+    if (failed(cubin) || readCount(cubin->log, " bytes spill stores") == 0)
+      return cubin;
+    uint64_t fitting = kMultiprocessorRegisters / threads / readCount(cubin->log, " registers");
+    uint64_t resident = std::min(fitting, kernel.getFnAttributeAsParsedInteger(kResident, fitting));
+    if (resident <= 1)
+      return cubin;
+    kernel.addFnAttr(kResident, std::to_string(resident * 3 / 4));
+  }
 }
 
 } // namespace mlir::crt

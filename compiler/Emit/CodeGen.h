@@ -37,7 +37,10 @@ struct Cubin {
   std::string log; ///< Registers, stack and spills.
 };
 
-FailureOr<Cubin> assemble(StringRef ptxas, const Target &target, StringRef ptx, Location location);
+/// Emits a module's kernel into `ptx` and assembles it. While it spills registers, this asks for
+/// fewer resident blocks, so that no tiling in a table can cost a spill.
+FailureOr<Cubin> assembleWithoutSpills(StringRef ptxas, const Target &target, llvm::Module &module,
+                                       std::string &ptx, Location location);
 
 } // namespace mlir::crt
 

@@ -39,9 +39,12 @@ ObjectBuilder::compileForGpu(const Target &target, ArrayRef<ModuleOp> kernels) {
     std::unique_ptr<llvm::Module> translated = ownGenerator.translate(kernel, ownContext);
     if (!translated)
       return failure();
-    ptx[index] = ownGenerator.emit(*translated);
+    if (ptxas.empty()) {
+      ptx[index] = ownGenerator.emit(*translated);
+      return success();
+    }
     FailureOr<Cubin> cubin =
-        ptxas.empty() ? Cubin() : assemble(ptxas, target, ptx[index], kernel.getLoc());
+        assembleWithoutSpills(ptxas, target, *translated, ptx[index], kernel.getLoc());
     cubins[index] = cubin.value_or(Cubin());
     return cubin;
   };
