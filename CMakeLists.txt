@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(crtgemm VERSION 0.1.0 DESCRIPTION "Exact matrix products on INT8 tensor cores"
         LANGUAGES C CXX)
 
-option(CRTGEMM_BUILD_TOOLS "Build crt-gemm and crt-bench" ${PROJECT_IS_TOP_LEVEL})
+option(CRTGEMM_BUILD_TOOLS "Build crt-gemm, crt-bench and crt-tune" ${PROJECT_IS_TOP_LEVEL})
 option(CRTGEMM_BUILD_TESTS "Build the tests, which need the tools" ${CRTGEMM_BUILD_TOOLS})
 option(CRTGEMM_BUILD_PYTHON "Build the Python package, which needs nanobind" OFF)
 option(CRTGEMM_INSTALL "Add the install and packaging rules" ${PROJECT_IS_TOP_LEVEL})

@@ -10,20 +10,25 @@ else()
   file(MAKE_DIRECTORY ${folder})
 endif()
 
+# crt_generate_kernels(<object> <comment> <flag of crt-catalogue>...)
+function(crt_generate_kernels object comment)
+  add_custom_command(
+    OUTPUT ${object}
+    BYPRODUCTS ${object}.log
+    COMMAND crt-catalogue ${ARGN} -o ${object}
+            $<$<BOOL:${CRTGEMM_PTXAS}>:--ptxas=${CRTGEMM_PTXAS}>
+            $<$<BOOL:${CRTGEMM_TUNING_TABLE}>:--table=${CRTGEMM_TUNING_TABLE}>
+    DEPENDS crt-catalogue ${CRTGEMM_TUNING_TABLE}
+    COMMENT ${comment}
+    COMMAND_EXPAND_LISTS)
+endfunction()
+
 set(catalogues "")
 foreach(target sm_90a sm_80 avx512vnni avx2 generic)
   set(object ${folder}/${target}.o)
   list(APPEND catalogues ${object})
   if(NOT CRTGEMM_PREBUILT_KERNELS)
-    add_custom_command(
-      OUTPUT ${object}
-      BYPRODUCTS ${object}.log
-      COMMAND crt-catalogue --target=${target} -o ${object}
-              $<$<BOOL:${CRTGEMM_PTXAS}>:--ptxas=${CRTGEMM_PTXAS}>
-              $<$<BOOL:${CRTGEMM_TUNING_TABLE}>:--table=${CRTGEMM_TUNING_TABLE}>
-      DEPENDS crt-catalogue ${CRTGEMM_TUNING_TABLE}
-      COMMENT "Generating the kernels for ${target}"
-      COMMAND_EXPAND_LISTS)
+    crt_generate_kernels(${object} "Generating the kernels for ${target}" --target=${target})
   elseif(NOT EXISTS ${object})
     message(FATAL_ERROR "CRTGEMM_PREBUILT_KERNELS names a folder without ${target}.o")
   endif()

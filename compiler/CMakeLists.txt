@@ -12,7 +12,7 @@ add_library(
   Pipelines.cpp Target.cpp
   Transforms/ChooseTilings.cpp Transforms/DecomposeWide.cpp Transforms/Expand.cpp
   Transforms/ExpandArithmetic.cpp Transforms/OutlineKernels.cpp
-  Tuning/TuningTable.cpp)
+  Tuning/Candidates.cpp Tuning/SearchSpace.cpp Tuning/TuningTable.cpp)
 crt_tablegen(crt_compiler Passes.td Passes.h.inc -gen-pass-decls -name=Crt)
 target_link_libraries(crt_compiler PUBLIC crt_dialect)
 target_precompile_headers(crt_compiler PRIVATE Mlir.h)

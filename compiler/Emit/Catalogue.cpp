@@ -15,10 +15,6 @@ struct Choice {
   uint32_t moduli;
 };
 
-Operation *getKernelOp(func::FuncOp function) {
-  return function.front().getTerminator()->getPrevNode();
-}
-
 /// Replaces a prototype by one copy for each tiling that the table gives it under some key.
 LogicalResult specialize(func::FuncOp prototype, const Target &target, const TuningTable &table,
                          SmallVector<Choice> &choices) {
@@ -84,8 +80,8 @@ FailureOr<CatalogueObject> buildCatalogue(MLIRContext &context, const Target &ta
   abi::Catalogue header{abi::kVersion, static_cast<uint32_t>(entries.size()), target.layout, {}};
   llvm::copy(BasisAttr::getByteChain(), header.chain.begin());
   object.publish("crt_catalogue_" + target.name, object.addRecord(header));
-  object.publish("crt_kernels_" + target.name,
-                 object.addArray<abi::Kernel>(llvm::to_vector<0>(llvm::make_second_range(entries))));
+  object.publish("crt_kernels_" + target.name, object.addArray<abi::Kernel>(llvm::to_vector<0>(
+                                                   llvm::make_second_range(entries))));
   object.publish("crt_code_" + target.name, *code);
   return CatalogueObject{object.emit(), object.getAssemblerLog()};
 }

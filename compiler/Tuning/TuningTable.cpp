@@ -20,7 +20,9 @@ std::array<int64_t, 4> getDistance(const TuningTable::Row &row, const Target &ta
   auto gap = [](std::optional<int64_t> has, int64_t wants) {
     return has ? 2 * std::abs(*has - wants) : 1;
   };
-  int64_t shapeGap = !row.shape ? 1 : *row.shape == getShapeName(key.shape) ? 0 : 2;
+  int64_t shapeGap = row.shapes.empty()                                        ? 1
+                     : llvm::is_contained(row.shapes, getShapeName(key.shape)) ? 0
+                                                                               : 2;
   return {row.target == target.name ? 0 : 1, shapeGap, gap(row.limbs, key.limbs),
           gap(row.moduli, key.moduli)};
 }
@@ -32,9 +34,14 @@ bool fromJSON(const llvm::json::Value &value, TuningTable::Row &row, llvm::json:
   llvm::json::ObjectMapper fields(value, path);
   if (!fields || !fields.map("target", row.target) || !fields.map("ops", row.ops) ||
       !fields.map("moduli", row.moduli) || !fields.map("limbs", row.limbs) ||
-      !fields.map("shape", row.shape) || !fields.map("tiling", row.tilingText))
+      !fields.map("tiling", row.tilingText))
     return false;
-  if (row.shape && !llvm::is_contained(kShapeNames, *row.shape)) {
+  if (std::optional<StringRef> shape = value.getAsObject()->getString("shape"))
+    row.shapes = {shape->str()};
+  else if (!fields.mapOptional("shape", row.shapes))
+    return false;
+  if (!llvm::all_of(row.shapes,
+                    [](StringRef shape) { return llvm::is_contained(kShapeNames, shape); })) {
     path.field("shape").report("expected small, large, short_k, skinny or long_k");
     return false;
   }
@@ -55,6 +62,16 @@ TuningKey getTuningKey(Operation *op, const abi::Kernel &kernel) {
 
 StringRef getShapeName(abi::ShapeClass shape) { return kShapeNames[static_cast<size_t>(shape)]; }
 
+TilingAttr parseTiling(StringRef fields, MLIRContext *context) {
+  return dyn_cast_or_null<TilingAttr>(parseAttribute("#crt.tiling<" + fields.str() + ">", context));
+}
+
+std::string printTiling(TilingAttr tiling) {
+  std::string text;
+  llvm::raw_string_ostream(text) << tiling;
+  return StringRef(text).split('<').second.drop_back().str();
+}
+
 FailureOr<TuningTable> TuningTable::load(StringRef path, Location location) {
   auto error = [&] { return emitError(location) << "tuning table '" << path << "': "; };
   auto file = path.empty() ? llvm::MemoryBuffer::getMemBuffer(kBuiltInTable)
@@ -66,10 +83,10 @@ FailureOr<TuningTable> TuningTable::load(StringRef path, Location location) {
     return error() << llvm::toString(rows.takeError());
 
   TuningTable table;
+  table.text = (*file)->getBuffer();
   table.rows = std::move(*rows);
   for (Row &row : table.rows) {
-    std::string text = "#crt.tiling<" + row.tilingText + ">";
-    row.tiling = dyn_cast_or_null<TilingAttr>(parseAttribute(text, location.getContext()));
+    row.tiling = parseTiling(row.tilingText, location.getContext());
     if (!row.tiling)
       return error() << "'" << row.tilingText << "' is no tiling";
   }

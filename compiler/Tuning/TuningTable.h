@@ -17,6 +17,10 @@ struct TuningKey {
 TuningKey getTuningKey(Operation *op, const abi::Kernel &kernel);
 StringRef getShapeName(abi::ShapeClass shape);
 
+/// A tiling's fields as the table has them. Text that is no tiling gives null.
+TilingAttr parseTiling(StringRef fields, MLIRContext *context);
+std::string printTiling(TilingAttr tiling);
+
 /// The tiling for each kernel; docs/tuning.md has the format.
 class TuningTable {
 public:
@@ -26,17 +30,20 @@ public:
   /// The nearest row for the op, or null. The target counts most, then the shape, the limbs, and
   /// the number of moduli.
   TilingAttr choose(const Target &target, const TuningKey &key) const;
+  const std::string &getText() const { return text; }
 
   struct Row {
     std::string target;
     std::vector<std::string> ops;
     std::optional<int64_t> moduli, limbs;
-    std::optional<std::string> shape;
+    /// None stands for any.
+    std::vector<std::string> shapes;
     std::string tilingText;
     TilingAttr tiling;
   };
 
 private:
+  std::string text;
   std::vector<Row> rows;
 };
 

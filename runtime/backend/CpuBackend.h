@@ -14,6 +14,7 @@ public:
 
   const Machine &getMachine() const override { return machine; }
   std::string getName() const override { return std::string(machine.catalogue->target); }
+  void useCatalogue(const Catalogue &catalogue) { machine.catalogue = &catalogue; }
 
   void launch(const abi::Kernel &kernel, const void *arguments, const Grid &grid) override;
   void upload(Role role, const View &host, const View &staged) override;

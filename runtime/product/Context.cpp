@@ -143,6 +143,13 @@ void Context::wait(void *stream) {
   throwIfRaised(gpu->getStatus(/*ofEnqueued=*/true));
 }
 
+void Context::useCatalogue(const Catalogue &catalogue) {
+  if (catalogue.target == cpu.getMachine().catalogue->target)
+    cpu.useCatalogue(catalogue);
+  else
+    gpu->useCatalogue(catalogue);
+}
+
 double Context::estimateSeconds(const ProductSize &size) {
   Problem problem{
       .a = {View::interleaved(0, size.m, size.k, countLimbs(size.aBits)), size.aBits - 1},

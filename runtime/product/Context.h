@@ -16,6 +16,9 @@ public:
   void run(const crt_matrix &a, const crt_matrix &b, const crt_matrix *c, crt_options options,
            bool isQuery, Report *report);
   void wait(void *stream);
+  /// For crt-tune: later products take their kernels from `catalogue`, which must be for the target
+  /// of a back end that has started.
+  void useCatalogue(const Catalogue &catalogue);
 
   void multiply(const crt_matrix &a, const crt_matrix &b, const crt_matrix &c,
                 const crt_options &options, Report &report) override {

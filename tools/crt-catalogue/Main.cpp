@@ -1,8 +1,10 @@
-// The build runs this once for each target, to make the kernels inside the runtime.
+// The build runs this once for each target, to make the kernels inside the runtime, and on
+// demand to make the candidates that crt-tune times.
 
 #include "compiler/Emit/Catalogue.h"
 #include "compiler/Emit/CodeGen.h"
 #include "compiler/Passes.h"
+#include "compiler/Tuning/Candidates.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/InitLLVM.h"
 
@@ -18,6 +20,9 @@ int main(int argc, char **argv) {
   cl::opt<std::string> tablePath("table", cl::desc("A tuning table, if not the built-in one"));
   cl::opt<std::string> ptxas("ptxas",
                              cl::desc("The path of ptxas; without it, GPU kernels stay PTX"));
+  cl::opt<bool> makesCandidates("candidates", cl::desc("Generate crt-tune's candidates instead"));
+  cl::list<std::string> ops("ops", cl::desc("With --candidates: only for these ops"),
+                            cl::CommaSeparated);
   cl::ParseCommandLineOptions(argc, argv, "Generates the runtime's kernels for one target\n");
 
   DialectRegistry registry;
@@ -32,7 +37,9 @@ int main(int argc, char **argv) {
   FailureOr<TuningTable> table = TuningTable::load(tablePath, nowhere);
   if (!target || failed(table))
     return EXIT_FAILURE;
-  FailureOr<CatalogueObject> catalogue = buildCatalogue(context, *target, *table, ptxas);
+  FailureOr<CatalogueObject> catalogue = makesCandidates
+                                             ? buildCandidates(context, *target, *table, ops, ptxas)
+                                             : buildCatalogue(context, *target, *table, ptxas);
   if (failed(catalogue))
     return EXIT_FAILURE;
 

@@ -40,6 +40,11 @@ CudaBackend::CudaBackend(int deviceIndex, std::string_view target, ThreadPool &t
   usesPtx = machine.catalogue->target == "sm_80" && device.capability / 10 != 8;
 }
 
+void CudaBackend::useCatalogue(const Catalogue &catalogue) {
+  machine.catalogue = &catalogue;
+  functions.assign(catalogue.kernels.size(), nullptr);
+}
+
 void CudaBackend::start(void *callersStream) {
   Driver::get(); // Refuses a forked child.
   device.enter(savedCaptureMode);

@@ -16,6 +16,7 @@ public:
 
   const Machine &getMachine() const override { return machine; }
   std::string getName() const override { return device.name; }
+  void useCatalogue(const Catalogue &catalogue);
   /// Refuses an address that the device's kernels could not read, before one of them faults.
   void requireReachable(const char *name, abi::Address address, bool isOnGpu) const;
 
