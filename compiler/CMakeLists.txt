@@ -8,7 +8,7 @@ add_library(
   Kernels/Descriptor.cpp Kernels/Doubles.cpp Kernels/Entrywise.cpp Kernels/ExactSums.cpp
   Kernels/FloatScans.cpp Kernels/IntegerScans.cpp Kernels/LongSum.cpp Kernels/MapKernels.cpp
   Kernels/Mapping.cpp Kernels/Operands.cpp Kernels/Products.cpp Kernels/Reconstruct.cpp
-  Kernels/Remainder.cpp Kernels/RoundWords.cpp Kernels/Split.cpp Kernels/WideEnds.cpp
+  Kernels/Remainder.cpp Kernels/RoundWords.cpp Kernels/Split.cpp Kernels/Splitter.cpp Kernels/WideEnds.cpp
   Pipelines.cpp Target.cpp
   Transforms/ChooseTilings.cpp Transforms/DecomposeWide.cpp Transforms/Expand.cpp
   Transforms/ExpandArithmetic.cpp Transforms/OutlineKernels.cpp

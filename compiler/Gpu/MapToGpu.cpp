@@ -104,6 +104,23 @@ public:
     WarpStores(*this, result).storeEntries(quad.row, columns, compute(columns, vectors));
   }
 
+  /// A loop over the lanes. Registers cannot be indexed, so inputs and results move along in turn.
+  Ints computeSparingly(ArrayRef<Int> inputs, int64_t limbs,
+                        function_ref<Ints(ArrayRef<Int>)> body) override {
+    Ints state = llvm::map_to_vector(inputs, [](Int input) { return input.spread(4); });
+    state.append(limbs, b.i64(0).spread(4));
+    state = b.fold(b.i32(0), b.i32(4), state, [&](Int, ArrayRef<Int> before) {
+      Ints entering =
+          llvm::map_to_vector(before.drop_back(limbs), [](Int input) { return input.lane(0); });
+      llvm::append_range(entering, body(Ints(entering)));
+      Ints after;
+      for (auto [lanes, last] : llvm::zip_equal(before, entering))
+        after.push_back(gatherLanes({lanes.lane(1), lanes.lane(2), lanes.lane(3), last}));
+      return after;
+    });
+    return Ints(ArrayRef(state).take_back(limbs));
+  }
+
   void forEachEntry(Int rows, Int columns, function_ref<void(Int, Int)> body) override {
     auto [firstRow, firstColumn] = locateTask(rows, columns, b.boolean(false));
     b.loop(thread, b.i64(tiling.getRows() * tiling.getColumns()), b.i64(tiling.getThreads()),

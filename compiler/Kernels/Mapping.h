@@ -96,6 +96,11 @@ public:
   /// `inputs` holds words for each of the four.
   virtual void storeEntries(const MatrixRef &result, const Quad &quad,
                             const std::array<Ints, 4> &inputs, ComputeEntry compute) = 0;
+  /// Applies `body` to the vectors of `storeEntries`, in whichever way takes the fewest registers.
+  virtual Ints computeSparingly(ArrayRef<Int> inputs, int64_t limbs,
+                                function_ref<Ints(ArrayRef<Int>)> body) {
+    return body(inputs);
+  }
   /// Visits each entry on its own, with scalars, so `body` may branch on the data.
   virtual void forEachEntry(Int rows, Int columns,
                             function_ref<void(Int row, Int column)> body) = 0;

@@ -1,6 +1,7 @@
 // The three kernels on the tensor cores. They share a target's main loop and differ in epilogue.
 
 #include "compiler/Kernels/Kernels.h"
+#include "compiler/Kernels/Splitter.h"
 
 namespace mlir::crt {
 namespace {
@@ -30,9 +31,24 @@ FourWords reduceAll(const Divisor &divisor, FourWords sums) {
   return sums;
 }
 
+/// Takes a quad's sums to a word for each plane of their modulus.
+using Reducer = std::function<Ints(const FourWords &sums)>;
+
+Reducer makeReducer(const Record<abi::Modulus> &modulus, int64_t bytes) {
+  if (bytes == 2)
+    return [divisor = loadDivisor(modulus)](const FourWords &sums) {
+      FourWords residues = reduceAll(divisor, sums);
+      return Ints{packBytes(residues, 0), packBytes(residues, 1)};
+    };
+  // Splitting a sum like a one-word entry is cheaper than dividing all its 32 bits.
+  return [splitter = Splitter(modulus, 1, modulus.builder().i32(0))](const FourWords &sums) {
+    return Ints{splitter.residuesOf({Ints{sums[0]}, {sums[1]}, {sums[2]}, {sums[3]}})};
+  };
+}
+
 /// Reduces a quad's sums, with the residues already there if it `accumulates`, and stores them.
 void storeResidues(KernelBuilder &b, const PlanesRef &planes, Int firstPlane, int64_t bytes,
-                   const Divisor &divisor, QuadSums tile, bool accumulates) {
+                   const Reducer &reduce, QuadSums tile, bool accumulates) {
   int64_t lanes = tile.quad.lanes();
   auto address = [&](int64_t byte) {
     return planes.quad(tile.quad.firstRow, tile.quad.firstWord) +
@@ -43,9 +59,8 @@ void storeResidues(KernelBuilder &b, const PlanesRef &planes, Int firstPlane, in
     for (auto [entry, sum] : llvm::enumerate(tile.sums))
       sum = sum + (extractByte(before, entry) << 8 * byte);
   }
-  FourWords residues = reduceAll(divisor, tile.sums);
-  for (int32_t byte = 0; byte < bytes; ++byte)
-    b.store(packBytes(residues, byte), address(byte), lanes * kWordBytes);
+  for (auto [byte, word] : llvm::enumerate(reduce(tile.sums)))
+    b.store(word, address(byte), lanes * kWordBytes);
 }
 
 } // namespace
@@ -68,10 +83,10 @@ void emitMatmul(Mapping &m, const Record<Arguments> &arguments) {
         sum = divisor.reduce(sum) << 8;
   };
   product.finish = [&](Int index, ArrayRef<QuadSums> tiles) {
-    Divisor divisor = loadDivisor({b, moduli, index});
+    Reducer reduce = makeReducer({b, moduli, index}, bytes);
     auto storeAll = [&](bool accumulates) {
       for (const QuadSums &tile : tiles)
-        storeResidues(b, result, index * bytes, bytes, divisor, tile, accumulates);
+        storeResidues(b, result, index * bytes, bytes, reduce, tile, accumulates);
     };
     // One branch around the whole epilogue keeps the usual one straight.
     b.either(
@@ -86,8 +101,13 @@ void emitReduceBytes(Mapping &m, const Record<Arguments> &arguments) {
   Ptr moduli = arguments.pointer(&Arguments::moduli);
 
   Product product = describeProduct(m, arguments);
-  auto modulusOf = [&](const Quad &quad) {
-    return Record<abi::Modulus>(b, moduli, min(quad.row, product.rows - 1));
+  auto loadField = [&](const Quad &quad, abi::PrimeField field) {
+    Int index = static_cast<int64_t>(field) * abi::kPrimeFieldStride + quad.firstRow;
+    return b.loadConstant(moduli + index * kWordBytes, kWordBits, quad.row.lanes());
+  };
+  auto divisorOf = [&](const Quad &quad) {
+    Int modulus = loadField(quad, abi::PrimeField::Value);
+    return Divisor{modulus, loadField(quad, abi::PrimeField::Reciprocal)};
   };
   product.lhsBytes = 2;
   product.shift = [&](Int, MutableArrayRef<QuadSums> tiles) {
@@ -97,8 +117,7 @@ void emitReduceBytes(Mapping &m, const Record<Arguments> &arguments) {
     auto listSums = [&](bool reduces) {
       Ints sums;
       for (const QuadSums &tile : tiles)
-        llvm::append_range(sums, reduces ? reduceAll(loadDivisor(modulusOf(tile.quad)), tile.sums)
-                                         : tile.sums);
+        llvm::append_range(sums, reduces ? reduceAll(divisorOf(tile.quad), tile.sums) : tile.sums);
       return sums;
     };
     Ints sums = b.choose(
@@ -108,11 +127,11 @@ void emitReduceBytes(Mapping &m, const Record<Arguments> &arguments) {
   };
   product.finish = [&](Int, ArrayRef<QuadSums> tiles) {
     for (auto [quad, sums] : tiles) {
-      Record<abi::Modulus> modulus = modulusOf(quad);
-      Int bias = select(arguments.flag(&Arguments::isSigned), modulus[&abi::Modulus::bias], 0);
+      Int bias =
+          select(arguments.flag(&Arguments::isSigned), loadField(quad, abi::PrimeField::Bias), 0);
       for (Int &sum : sums)
         sum = sum + bias;
-      FourWords residues = reduceAll(loadDivisor(modulus), sums);
+      FourWords residues = reduceAll(divisorOf(quad), sums);
       // The entries were gathered in the order of a plane's bytes, so a row here is a whole plane.
       for (int32_t byte = 0; byte < 2; ++byte) {
         Ptr plane = result.data + (quad.row * 2 + byte) * result.planeStride;

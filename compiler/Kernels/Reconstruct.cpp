@@ -138,21 +138,42 @@ Int getErrorBits(const Record<abi::Scale> &row, const Record<abi::Scale> &column
   return max(byRow, byColumn);
 }
 
-Ints roundEntry(Mapping &m, const Record<Arguments> &arguments, Int row, Int column,
-                ArrayRef<Int> words, int64_t signedBits) {
-  KernelBuilder &b = m.b;
-  MatrixRef result(arguments[&Arguments::result]);
-  Record<abi::Scale> rowScale(b, arguments.pointer(&Arguments::rowScales),
-                              min(row, result.rows - 1));
-  Record<abi::Scale> columnScale(b, arguments.pointer(&Arguments::columnScales),
-                                 min(column, result.columns - 1));
-  Int exponent =
-      rowScale[&abi::Scale::exponent].sext(32) + columnScale[&abi::Scale::exponent].sext(32);
-  Int negates = arguments.flag(&Arguments::negates);
-  Int isTentative = ~b.isNull(arguments.pointer(&Arguments::undecided));
-  auto roundInGeneral = [&] {
+/// Rounds the integers of one row of a quad.
+class Rounding {
+public:
+  Rounding(Mapping &m, const Record<Arguments> &arguments, Int row)
+      : m(m), b(m.b), arguments(arguments), result(arguments[&Arguments::result]), row(row),
+        rowScale(b, arguments.pointer(&Arguments::rowScales), min(row, result.rows - 1)),
+        negates(arguments.flag(&Arguments::negates)),
+        isTentative(~b.isNull(arguments.pointer(&Arguments::undecided))) {}
+
+  Ints round(Int column, Ints words, int64_t signedBits) {
+    Int exponent = rowScale[&abi::Scale::exponent].sext(32) +
+                   getColumnScale(column)[&abi::Scale::exponent].sext(32);
+    UsualRounding usual =
+        roundUsualWords(words, signedBits, exponent, negates, m.descriptor.element);
+    words.append({exponent, column.zext(32)});
+    return b.choose(
+        isTentative | m.anyInTeam(~usual.isValid),
+        [&] {
+          return m.computeSparingly(words, usual.limbs.size(), [&](ArrayRef<Int> inputs) {
+            return roundInGeneral(inputs.back().zext(64), inputs.drop_back(2),
+                                  inputs.drop_back().back());
+          });
+        },
+        [&] { return usual.limbs; });
+  }
+
+private:
+  Record<abi::Scale> getColumnScale(Int column) const {
+    return {b, arguments.pointer(&Arguments::columnScales),
+            minUnsigned(column.zext(32), result.columns.zext(32) - 1).zext(64)};
+  }
+
+  Ints roundInGeneral(Int column, ArrayRef<Int> words, Int exponent) {
     RoundedWords rounded(words, exponent, negates, m.descriptor.element);
     b.when(isTentative, [&] {
+      Record<abi::Scale> columnScale = getColumnScale(column);
       Int errorBits = getErrorBits(rowScale, columnScale);
       Int isAbove = arguments.flag(&Arguments::isTriangle) & (column > row);
       Int isSpecial =
@@ -163,11 +184,16 @@ Ints roundEntry(Mapping &m, const Record<Arguments> &arguments, Int row, Int col
           [&](Int lane) { appendUndecided(b, arguments, row.lane(lane), column.lane(lane)); });
     });
     return rounded.getLimbs();
-  };
-  UsualRounding usual = roundUsualWords(words, signedBits, exponent, negates, m.descriptor.element);
-  return b.choose(isTentative | m.anyInTeam(~usual.isValid), roundInGeneral,
-                  [&] { return usual.limbs; });
-}
+  }
+
+  Mapping &m;
+  KernelBuilder &b;
+  const Record<Arguments> &arguments;
+  MatrixRef result;
+  Int row;
+  Record<abi::Scale> rowScale;
+  Int negates, isTentative;
+};
 
 } // namespace
 
@@ -177,8 +203,8 @@ void emitReconstruct(Mapping &m, const Record<Arguments> &arguments, BasisAttr b
                     Ints words = lift(m, residues, basis);
                     return m.descriptor.element == abi::Element::Integer
                                ? toSignedLimbs(words)
-                               : roundEntry(m, arguments, row, column, words,
-                                            basis.getCapacity().getSignedBits());
+                               : Rounding(m, arguments, row)
+                                     .round(column, words, basis.getCapacity().getSignedBits());
                   });
 }
 

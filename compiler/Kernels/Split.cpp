@@ -1,5 +1,6 @@
 #include "compiler/Kernels/Doubles.h"
 #include "compiler/Kernels/Kernels.h"
+#include "compiler/Kernels/Splitter.h"
 
 namespace mlir::crt {
 namespace {
@@ -55,44 +56,6 @@ std::array<Ints, 4> loadQuad(Mapping &m, const Record<Arguments> &arguments,
   return entries;
 }
 
-/// What takes an entry's words to its residue.
-struct Splitter {
-  Splitter(const Record<abi::Modulus> &modulus, int64_t wordCount, Int signBit) {
-    // Whole vectors, since a GPU loads four words as cheaply as one.
-    auto loadFour = [&](Ptr address) {
-      return modulus.builder().loadConstant(address, kWordBits, 4, alignof(abi::Modulus));
-    };
-    Int header = loadFour(modulus.addressOf(&abi::Modulus::value));
-    divisor = {header.lane(offsetof(abi::Modulus, value) / kWordBytes),
-               header.lane(offsetof(abi::Modulus, reciprocal) / kWordBytes)};
-    for (int64_t first = 0; first < wordCount; first += 4) {
-      Int four = loadFour(modulus.addressOf(&abi::Modulus::weights) + first * kWordBytes);
-      for (int64_t word = first; word < std::min(wordCount, first + 4); ++word)
-        weights.push_back(four.lane(word - first));
-    }
-    // Flipping the sign bit added its weight to every entry.
-    bias = header.lane(offsetof(abi::Modulus, bias) / kWordBytes) -
-           dot4(signBit, weights.back(), signBit.like(0));
-  }
-
-  Int residueOf(ArrayRef<Int> words) const {
-    Int sum = bias;
-    for (auto [word, weight] : llvm::zip_equal(words, weights))
-      sum = dot4(word, weight, sum);
-    // At most 32 bytes times weights within 128 of zero: under 2^22 with the bias.
-    return divisor.reduceSmall(sum);
-  }
-
-  Int residuesOf(const std::array<Ints, 4> &entries) const {
-    return packBytes({residueOf(entries[0]), residueOf(entries[1]), residueOf(entries[2]),
-                      residueOf(entries[3])});
-  }
-
-  Divisor divisor;
-  Int bias;
-  Ints weights;
-};
-
 class Split {
 public:
   Split(Mapping &m, const Record<Arguments> &arguments)
@@ -117,7 +80,7 @@ private:
     b.loop(count.zext(32), [&](Int index) {
       Splitter splitter({b, arguments.pointer(&Arguments::moduli), index.zext(64)},
                         entries[0][0].size(), signBit);
-      body(splitter.divisor.modulus, index.zext(64) * planes.planeStride,
+      body(splitter.getModulus(), index.zext(64) * planes.planeStride,
            llvm::map_to_vector(entries, [&](const std::array<Ints, 4> &words) {
              return splitter.residuesOf(words);
            }));

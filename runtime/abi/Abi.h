@@ -68,11 +68,19 @@ struct alignas(16) Modulus {
   uint32_t value;
   uint32_t reciprocal; ///< ceil(2^32 / value)
   /// Byte moduli: a multiple of `value` that keeps any weighted sum of bytes positive.
-  /// Wide moduli: minus the weight of the entry's sign bit.
   uint32_t bias;
   /// Byte moduli: 256^j mod `value`, centred on zero.
   alignas(16) std::array<int8_t, 4 * kMaxSplitWords> weights;
 };
+
+/// The most steps of K that the wide ends take: bytes of an entry, or planes of a basis.
+constexpr int64_t kMaxWideDepth = 8192;
+
+/// ReduceBytes has a modulus in each row, so it takes an array of words for each field. The bias is
+/// minus the weight of an entry's sign bit.
+enum class PrimeField { Value, Reciprocal, Bias, Count };
+/// Room for the most moduli, and for a tile's rows past the last.
+constexpr int64_t kPrimeFieldStride = kMaxWideDepth / 2 + 128;
 
 /// Flags that kernels raise and never lower.
 struct Status {
@@ -131,9 +139,6 @@ struct Update {
 };
 
 //===-- Kernels -----------------------------------------------------------------------------===//
-
-/// The most steps of K that the wide ends take: bytes of an entry, or planes of a basis.
-constexpr int64_t kMaxWideDepth = 8192;
 
 /// Wider entries are cut into digits. It leaves 16,384 bits whole, with a limb for their sign.
 constexpr int64_t kMaxDigitLimbs = 257;
@@ -243,7 +248,7 @@ struct MatmulArguments {
   int64_t modulusCount;
   int64_t accumulates; ///< Matmul: add to the product.
   int64_t isTriangle;  ///< Matmul: entries above the diagonal may be left out.
-  int64_t isSigned;    ///< ReduceBytes: apply each modulus's bias.
+  int64_t isSigned;    ///< ReduceBytes: add each modulus's bias.
   int64_t sumCount;    ///< WeighResidues: the words to store.
 };
 

@@ -49,7 +49,7 @@ public:
   virtual void collectTimes(PhaseSeconds &seconds) = 0;
 
   virtual void clear(abi::Address address, int64_t bytes) = 0;
-  /// Both wait, so the host's memory is free for other use when they return.
+  /// Both move whole limbs and wait, so the host's memory is free for other use when they return.
   virtual void read(void *to, abi::Address from, int64_t bytes) = 0;
   virtual void write(abi::Address to, const void *from, int64_t bytes) = 0;
 

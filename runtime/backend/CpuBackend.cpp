@@ -60,7 +60,7 @@ CpuBackend::CpuBackend(const char *target, ThreadPool &threads) : threads(thread
              .bytesPerSecond = chosen.bytesPerSecond * threads.size(),
              .linkBytesPerSecond = chosen.bytesPerSecond * threads.size(),
              .launchSeconds = 2e-6,
-             .batchBytes = int64_t{2 << 20} * (1 + threads.size()),
+             .batchBytes = int64_t{1 << 20} * threads.size(),
              .modestBytes = int64_t{128} << 20};
 }
 

@@ -8,16 +8,10 @@ namespace crt {
 
 using abi::Kind;
 
-abi::Address Ends::getPowers(int64_t words) const {
-  return launcher.queue.getTable(
-      {TableKey::Kind::Powers,
-       {static_cast<uint64_t>(plan.method.moduli), static_cast<uint64_t>(words)}});
-}
-
 abi::Address Ends::getModuli(int64_t first) const {
-  if (plan.method.basis == Basis::Wide)
-    return getPowers(plan.method.a.wordsOf(0)) + first * sizeof(abi::Modulus);
-  abi::Address table = launcher.queue.getTable({TableKey::Kind::ByteModuli, {}});
+  bool isWide = plan.method.basis == Basis::Wide;
+  abi::Address table = launcher.queue.getTable(
+      {isWide ? TableKey::Kind::WideModuli : TableKey::Kind::ByteModuli, {}});
   return plan.method.basis == Basis::Single ? locateByteModulus(table, problem.modulus[0])
                                             : table + first * sizeof(abi::Modulus);
 }
@@ -44,7 +38,9 @@ void Ends::split(Role role, const View &source, int64_t words, abi::Address scal
 
 void Ends::splitWide(const View &source, int64_t words, Range moduli,
                      const abi::Planes &planes) const {
-  abi::Address table = getPowers(words);
+  abi::Address table = launcher.queue.getTable(
+      {TableKey::Kind::Powers,
+       {static_cast<uint64_t>(plan.method.moduli), static_cast<uint64_t>(words)}});
   abi::Planes powers = locatePowers(layout, table, plan.method.moduli, words);
   powers.data += layout.offsetOf(moduli.first, int64_t{0}, powers.tilesPerRow);
   int64_t depth = words * kWordBytes;
@@ -63,7 +59,7 @@ void Ends::splitWide(const View &source, int64_t words, Range moduli,
                                          .rows = moduli.size,
                                          .columns = batch.count,
                                          .depth = depth,
-                                         .moduli = table + moduli.first * sizeof(abi::Modulus),
+                                         .moduli = table + moduli.first * kWordBytes,
                                          .isSigned = source.isSigned},
                     {moduli.size, batch.count, depth});
   }

@@ -27,7 +27,6 @@ public:
   void reconstruct(abi::ReconstructArguments arguments, abi::Element element) const;
 
 private:
-  abi::Address getPowers(int64_t words) const;
   void splitWide(const View &source, int64_t words, Range moduli, const abi::Planes &planes) const;
   void reconstructWide(const abi::ReconstructArguments &arguments) const;
   void reconstructBatch(const abi::ReconstructArguments &arguments, const abi::Batch &batch) const;

@@ -89,6 +89,13 @@ Bytes buildByteModuli(const Catalogue &catalogue) {
   return table;
 }
 
+Bytes buildWideModuli() {
+  Bytes table(kWideChainLength * sizeof(abi::Modulus));
+  for (size_t i = 0; i < kWideChainLength; ++i)
+    put(table, i * sizeof(abi::Modulus), describeModulus(getWideChain()[i]));
+  return table;
+}
+
 /// Byte `index` along K of a row. Both operands of a table product keep their bytes in this order.
 abi::Address locateByte(const abi::PlaneLayout &layout, const abi::Planes &planes, int64_t row,
                         int64_t index) {
@@ -101,9 +108,12 @@ Bytes buildPowers(const abi::PlaneLayout &layout, int64_t moduli, int64_t words)
   Bytes table(planes.data + 2 * planes.planeStride);
   for (int64_t row = 0; row < moduli; ++row) {
     uint32_t prime = getWideChain()[row];
-    abi::Modulus modulus = describeModulus(prime);
-    modulus.bias = prime - power(2, words * kWordBits - 1, prime);
-    put(table, row * sizeof modulus, modulus);
+    auto putField = [&](abi::PrimeField field, uint32_t value) {
+      put(table, (static_cast<int64_t>(field) * abi::kPrimeFieldStride + row) * kWordBytes, value);
+    };
+    putField(abi::PrimeField::Value, prime);
+    putField(abi::PrimeField::Reciprocal, describeModulus(prime).reciprocal);
+    putField(abi::PrimeField::Bias, prime - power(2, words * kWordBits - 1, prime));
     uint32_t weight = 1;
     for (int64_t byte = 0; byte < words * kWordBytes; ++byte, weight = weight * 256 % prime) {
       abi::Address low = locateByte(layout, planes, row, byte);
@@ -156,8 +166,10 @@ abi::Address locateByteModulus(abi::Address table, uint64_t modulus) {
 
 abi::Planes locatePowers(const abi::PlaneLayout &layout, abi::Address table, int64_t moduli,
                          int64_t words) {
-  return placePlanes(layout, table + alignUp(moduli * sizeof(abi::Modulus), kWorkspaceAlignment),
-                     moduli, words * kWordBytes);
+  constexpr int64_t kFieldBytes =
+      static_cast<int64_t>(abi::PrimeField::Count) * abi::kPrimeFieldStride * kWordBytes;
+  return placePlanes(layout, table + alignUp(kFieldBytes, kWorkspaceAlignment), moduli,
+                     words * kWordBytes);
 }
 
 abi::Planes locateWeights(const abi::PlaneLayout &layout, abi::Address table, int64_t moduli) {
@@ -192,6 +204,8 @@ Bytes buildTable(const TableKey &key, const Catalogue &catalogue) {
   switch (key.kind) {
   case TableKey::Kind::ByteModuli:
     return buildByteModuli(catalogue);
+  case TableKey::Kind::WideModuli:
+    return buildWideModuli();
   case TableKey::Kind::Powers:
     return buildPowers(catalogue.layout, key.parameters[0], key.parameters[1]);
   case TableKey::Kind::Weights:

@@ -14,8 +14,11 @@ struct TableKey {
     /// An abi::Modulus for each of the chain's, then one for each of 0 to 256 (the first two
     /// unused).
     ByteModuli,
-    /// Parameters: moduli, words. An abi::Modulus for each wide modulus, then two planes that hold
-    /// 256^j modulo it in its row, for each byte j of that many words.
+    /// An abi::Modulus for each prime of the wide chain.
+    WideModuli,
+    /// Parameters: moduli, words. The abi::PrimeField arrays, then two planes that hold 256^j
+    /// modulo
+    /// each prime in its row, for each byte j of that many words.
     Powers,
     /// Parameter: moduli. The limbs of Q, then a plane whose row for each byte of a CRT weight has
     /// that byte for each plane of the wide basis.

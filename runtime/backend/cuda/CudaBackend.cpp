@@ -173,12 +173,17 @@ void CudaBackend::clear(abi::Address address, int64_t bytes) {
 }
 
 void CudaBackend::read(void *to, abi::Address from, int64_t bytes) {
-  // A copy to pinned memory is quicker, and a scan waits for this one.
-  bool isSmall = bytes <= std::ssize(mailbox->smallReads);
-  driver.copyToHost(isSmall ? mailbox->smallReads.data() : to, from, bytes, flushed());
+  if (bytes > std::ssize(mailbox->smallReads)) {
+    driver.copyToHost(to, from, bytes, flushed());
+    return driver.waitForStream(stream);
+  }
+  // The plan waits for this, and a kernel that writes to pinned memory is quicker than a copy.
+  int64_t limbs = ceilDiv(bytes, kLimbBytes);
+  Launcher(*this, *machine.catalogue, abi::ShapeClass::Small)
+      .add(View::interleaved(toAddress(mailbox->smallReads.data()), 1, limbs, 1),
+           View::interleaved(from, 1, limbs, 1));
   driver.waitForStream(stream);
-  if (isSmall)
-    std::memcpy(to, mailbox->smallReads.data(), bytes);
+  std::memcpy(to, mailbox->smallReads.data(), bytes);
 }
 
 void CudaBackend::write(abi::Address to, const void *from, int64_t bytes) {
