@@ -8,10 +8,13 @@ add_library(
   Kernels/Descriptor.cpp Kernels/Doubles.cpp Kernels/Entrywise.cpp Kernels/ExactSums.cpp
   Kernels/FloatScans.cpp Kernels/IntegerScans.cpp Kernels/LongSum.cpp Kernels/MapKernels.cpp
   Kernels/Mapping.cpp Kernels/Operands.cpp Kernels/Products.cpp Kernels/Reconstruct.cpp
-  Kernels/Remainder.cpp Kernels/RoundWords.cpp Kernels/Split.cpp Kernels/Splitter.cpp Kernels/WideEnds.cpp
+  Kernels/Remainder.cpp Kernels/Residues.cpp Kernels/RoundWords.cpp Kernels/Split.cpp
+  Kernels/Splitter.cpp Kernels/WideEnds.cpp
   Pipelines.cpp Target.cpp
-  Transforms/ChooseTilings.cpp Transforms/DecomposeWide.cpp Transforms/Expand.cpp
-  Transforms/ExpandArithmetic.cpp Transforms/OutlineKernels.cpp
+  Program/Compile.cpp Program/Header.cpp Program/Steps.cpp
+  Transforms/Bases.cpp Transforms/ChooseTilings.cpp Transforms/ClearPadding.cpp
+  Transforms/DecomposeWide.cpp Transforms/Expand.cpp Transforms/ExpandArithmetic.cpp
+  Transforms/FromLinalg.cpp Transforms/Fuse.cpp Transforms/OutlineKernels.cpp
   Tuning/Candidates.cpp Tuning/SearchSpace.cpp Tuning/TuningTable.cpp)
 crt_tablegen(crt_compiler Passes.td Passes.h.inc -gen-pass-decls -name=Crt)
 target_link_libraries(crt_compiler PUBLIC crt_dialect)

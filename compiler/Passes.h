@@ -8,12 +8,17 @@ namespace mlir::crt {
 #define GEN_PASS_DECL
 #include "compiler/Passes.h.inc"
 
-/// From `crt.gemm` to one module of the LLVM dialect, or of LLVM and NVVM, for each kernel.
+/// From linalg and `crt.gemm` to ops on planes.
+void buildExpansionPipeline(OpPassManager &passes, const FromLinalgPassOptions &options = {});
+/// From there or from before it, to one module of the LLVM dialect, or of LLVM and NVVM, for each
+/// kernel.
 void buildNvvmPipeline(OpPassManager &passes, StringRef target, StringRef tablePath = "");
 void buildCpuPipeline(OpPassManager &passes, StringRef target, StringRef tablePath = "");
 
 /// The dialects that the passes read and write, with their conversions.
 void registerDialects(DialectRegistry &registry);
+/// Those of them that only `--crt-from-linalg` reads. Their headers are slow to compile.
+void registerLinalgDialects(DialectRegistry &registry);
 /// For the command line: the passes, the pipelines, and the upstream passes that those use.
 void registerPasses();
 

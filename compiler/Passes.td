@@ -7,12 +7,43 @@ defvar GpuDialects = !listconcat(KernelDialects, ["::mlir::NVVM::NVVMDialect"]);
 class TargetOption<string default>
     : Option<"targetName", "target", "std::string", "\"" # default # "\"", "The machine to build for">;
 
+def FromLinalgPass : Pass<"crt-from-linalg", "::mlir::ModuleOp"> {
+  let summary = "Rewrite linalg and arith on integer matrices as exact crt ops and a wrap";
+  let description = [{
+    Takes `linalg.matmul` with either cast and either operand transposed, `linalg.add`, `linalg.sub`
+    and `linalg.transpose`, and `arith.addi`, `subi`, `extsi`, `extui` and `trunci`, on tensors of two
+    dimensions. Each result wraps around as before, and a product still adds to its `outs`.
+
+    A wrap that a later one makes needless is left out, so that `--crt-fuse` sees the whole
+    expression. Between two products it is kept where leaving it out would outgrow the byte moduli.
+  }];
+  let options = [Option<"maxDepth", "max-k", "int64_t", "INT32_MAX",
+                        "The limit on an inner dimension that is dynamic">];
+  let dependentDialects = ["::mlir::crt::CrtDialect"];
+}
+
+def FusePass : Pass<"crt-fuse", "::mlir::ModuleOp"> {
+  let summary = "Keep sums and products of products in the residue domain";
+  let description = [{
+    Takes each expression of integer `crt.gemm` and `crt.add` ops in one block, infers its bounds from
+    its inputs' types, and expands it in one basis. Each input is split once for each side on which
+    it stands, and only the values that are used elsewhere are reconstructed.
+
+    A product with `basis` or `mod` stays out. So does a sum with a shift, one that might not fit
+    its type, and one whose other term is an input too wide to be worth splitting.
+  }];
+}
+
 def ExpandPass : Pass<"crt-expand", "::mlir::ModuleOp"> {
   let summary = "Expand crt.gemm into split, matmul and reconstruct";
   let description = [{
     Takes the smallest basis that recovers the product. Operands of more than 16,448 bits are first
     cut into digits, whose products are added up.
   }];
+}
+
+def ClearPaddingPass : Pass<"crt-clear-padding", "::mlir::ModuleOp"> {
+  let summary = "Clear the padding of one operand of each matmul of two products";
 }
 
 def DecomposeWidePass : Pass<"crt-decompose-wide", "::mlir::ModuleOp"> {

@@ -25,7 +25,7 @@ struct PipelineOptions : PassPipelineOptions<PipelineOptions> {
 };
 
 void addOutlining(OpPassManager &passes, StringRef target, StringRef tablePath) {
-  passes.addPass(createExpandPass());
+  buildExpansionPipeline(passes);
   passes.addPass(createDecomposeWidePass());
   passes.addPass(createCSEPass());
   passes.addPass(createChooseTilingsPass({target.str(), tablePath.str()}));
@@ -48,6 +48,13 @@ void addConversionToLlvm(OpPassManager &passes, bool hasNvvm) {
 
 } // namespace
 
+void buildExpansionPipeline(OpPassManager &passes, const FromLinalgPassOptions &options) {
+  passes.addPass(createFromLinalgPass(options));
+  passes.addPass(createFusePass());
+  passes.addPass(createExpandPass());
+  passes.addPass(createClearPaddingPass());
+}
+
 void buildNvvmPipeline(OpPassManager &passes, StringRef target, StringRef tablePath) {
   addOutlining(passes, target, tablePath);
   passes.addPass(createMapToGpuPass({target.str()}));
@@ -68,6 +75,7 @@ void buildCpuPipeline(OpPassManager &passes, StringRef target, StringRef tablePa
 void registerDialects(DialectRegistry &registry) {
   registry.insert<CrtDialect, arith::ArithDialect, cf::ControlFlowDialect, func::FuncDialect,
                   LLVM::LLVMDialect, NVVM::NVVMDialect, scf::SCFDialect, vector::VectorDialect>();
+  registerLinalgDialects(registry);
 }
 
 void registerPasses() {

@@ -13,6 +13,8 @@ constexpr std::array<Target, 5> kTargets{{
 
 } // namespace
 
+ArrayRef<Target> getTargets() { return kTargets; }
+
 const Target *findTarget(StringRef name, StringRef family, Location location) {
   auto candidates = llvm::make_filter_range(kTargets, [&](const Target &target) {
     return family.empty() || target.getFamily() == family;

@@ -28,6 +28,7 @@ struct Target {
   StringRef getFamily() const { return isGpu() ? "gpu" : "cpu"; }
 };
 
+ArrayRef<Target> getTargets();
 /// Reports an unknown name at `location`, and returns null.
 const Target *findTarget(StringRef name, Location location);
 /// The same, for a pass that serves only the "gpu" or the "cpu" family.

@@ -15,7 +15,7 @@ def Crt_BoundParameter : AttrOrTypeParameter<"::mlir::crt::Bound", "a bound on m
 
 def Crt_BoundAttr : Crt_Attr<"Bound", "bound"> {
   let summary = "An upper bound on magnitudes";
-  let description = [{ An integer, or an integer shifted left: `#crt.bound<3 << 200>`. }];
+  let description = [{ An integer, a power of two, or their product: `#crt.bound<3 * 2**200>`. }];
   let parameters = (ins Crt_BoundParameter:$value);
   let assemblyFormat = "`<` $value `>`";
 }

@@ -27,6 +27,7 @@ public:
   /// For diagnostics: the number if it is small, else a power of two such as 2^265.41.
   std::string describe() const;
 
+  Bound operator+(const Bound &other) const;
   Bound operator*(const Bound &other) const;
   std::strong_ordering operator<=>(const Bound &other) const;
   bool operator==(const Bound &other) const { return APInt::isSameValue(value, other.value); }

@@ -13,6 +13,37 @@ ParseResult parseShape(AsmParser &parser, SmallVector<int64_t> &shape) {
 
 void printShape(AsmPrinter &printer, ArrayRef<int64_t> shape) { printer.printDimensionList(shape); }
 
+// Ops take a basis or a bound bare: `#crt.basis<...>` would swallow the `: type` that follows it.
+
+ParseResult parseBasis(AsmParser &parser, BasisAttr &basis) {
+  SMLoc where = parser.getCurrentLocation();
+  SmallVector<int64_t> moduli;
+  if (failed(parser.parseOptionalLSquare()))
+    return parser.parseAttribute(basis);
+  if (failed(parser.parseOptionalRSquare()) && (parser.parseCommaSeparatedList([&] {
+        return parser.parseInteger(moduli.emplace_back());
+      }) || parser.parseRSquare()))
+    return failure();
+  basis = parser.getChecked<BasisAttr>(where, parser.getContext(), moduli);
+  return success(basis != nullptr);
+}
+
+void printBasis(AsmPrinter &printer, Operation *, BasisAttr basis) {
+  if (failed(printer.printAlias(basis)))
+    printer << "[" << basis.getModuli() << "]";
+}
+
+ParseResult parseBound(AsmParser &parser, BoundAttr &attribute) {
+  FailureOr<Bound> bound = Bound::parse(parser);
+  if (succeeded(bound))
+    attribute = BoundAttr::get(parser.getContext(), *bound);
+  return success(succeeded(bound));
+}
+
+void printBound(AsmPrinter &printer, Operation *, BoundAttr attribute) {
+  attribute.getValue().print(printer);
+}
+
 /// A basis, and so a planes type, takes a line or more to print.
 struct Aliases : OpAsmDialectInterface {
   using OpAsmDialectInterface::OpAsmDialectInterface;

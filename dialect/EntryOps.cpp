@@ -21,6 +21,16 @@ OpFoldResult DigitOp::fold(FoldAdaptor) {
   return getInput().getType() == getType() ? getInput() : OpFoldResult();
 }
 
+LogicalResult TransposeOp::verify() {
+  return verifyShape(*this, getResult(), getShape(getInput(), /*transposed=*/true));
+}
+
+LogicalResult WrapOp::verify() { return verifyShape(*this, getResult(), getShape(getInput())); }
+
+OpFoldResult WrapOp::fold(FoldAdaptor) {
+  return getInput().getType() == getType() ? getInput() : OpFoldResult();
+}
+
 LogicalResult AddOp::verify() {
   return success(succeeded(verifyShape(*this, getRhs(), getShape(getLhs()))) &&
                  succeeded(verifyShape(*this, getResult(), getShape(getLhs()))));

@@ -27,6 +27,23 @@ def Crt_DigitOp : Crt_Op<"digit", [Pure]> {
   let hasFolder = 1;
 }
 
+def Crt_TransposeOp : Crt_Op<"transpose", [Pure, AllElementTypesMatch<["input", "result"]>]> {
+  let summary = "Views a matrix as its transpose";
+  let arguments = (ins Crt_IntegerMatrix:$input);
+  let results = (outs Crt_IntegerMatrix:$result);
+  let assemblyFormat = "$input attr-dict `:` type($input) `->` type($result)";
+  let hasVerifier = 1;
+}
+
+def Crt_WrapOp : Crt_KernelOp<"wrap"> {
+  let summary = "Takes each entry to the result type's integer that is congruent modulo 2^width";
+  let description = [{ It extends or truncates, and is the one op that may lose high bits. }];
+  let arguments = (ins Crt_IntegerMatrix:$input);
+  let results = (outs Crt_IntegerMatrix:$result);
+  let hasVerifier = 1;
+  let hasFolder = 1;
+}
+
 def Crt_AddOp : Crt_KernelOp<"add"> {
   let summary = "Adds or subtracts entry by entry";
   let description = [{
@@ -34,7 +51,8 @@ def Crt_AddOp : Crt_KernelOp<"add"> {
     type cannot hold is reported at run time.
   }];
   let arguments = (ins Crt_IntegerMatrix:$lhs, Crt_IntegerMatrix:$rhs, UnitAttr:$negated,
-                       DefaultValuedAttr<ConfinedAttr<I64Attr, [IntNonNegative]>, "0">:$shift);
+                       DefaultValuedAttr<ConfinedAttr<I64Attr, [IntNonNegative, IntMaxValue<65536>]>,
+                                         "0">:$shift);
   let results = (outs Crt_IntegerMatrix:$result);
   let hasVerifier = 1;
 }

@@ -46,6 +46,10 @@ LogicalResult verifyFloatGemm(GemmOp op) {
 LogicalResult verifyIntegerGemm(GemmOp op) {
   if (op.getWindow())
     return op.emitOpError() << "takes no window for integers";
+  for (Value operand : op->getOperands())
+    if (getWidth(operand) > GemmOp::kMaxOperandBits)
+      return op.emitOpError() << "takes entries of at most " << GemmOp::kMaxOperandBits
+                              << " bits, not " << getWidth(operand);
   if (op.getMod())
     return verifyHoldsResidues(op, op.getResult(), op.getMod()->getValue());
   return verifyHolds(op, op.getResult(), op.getProductBound());
@@ -97,6 +101,14 @@ LogicalResult MatmulOp::verify() {
   Bound depth(chooseDepthLimit(lhs[1], rhs[1], getMaxK()));
   return verifyBoundCovers(*this, getResult(),
                            depth * getLhs().getType().getBound() * getRhs().getType().getBound());
+}
+
+LogicalResult AddResiduesOp::verify() {
+  if (failed(verifySameBasis(*this)) || failed(verifyShape(*this, getRhs(), getShape(getLhs()))) ||
+      failed(verifyShape(*this, getResult(), getShape(getLhs()))))
+    return failure();
+  return verifyBoundCovers(*this, getResult(),
+                           getLhs().getType().getBound() + getRhs().getType().getBound());
 }
 
 LogicalResult AssumeOp::verify() {

@@ -18,6 +18,8 @@ def Crt_GemmOp : Crt_Op<"gemm", [Pure]> {
 
     ```mlir
     %c = crt.gemm %a, %b max_k 4096 : tensor<?x?xi128>, tensor<?x?xi128> -> tensor<?x?xi320>
+    %d = crt.gemm %x, %x transposed basis [251, 241, 239] assume 2**20
+        : tensor<8x64xi64>, tensor<8x64xi64> -> tensor<8x8xi32>
     ```
   }];
   let arguments = (ins Crt_Matrix:$lhs, Crt_Matrix:$rhs, UnitAttr:$transposed,
@@ -28,12 +30,15 @@ def Crt_GemmOp : Crt_Op<"gemm", [Pure]> {
   let results = (outs Crt_Matrix:$result);
   let assemblyFormat = [{
     $lhs `,` $rhs (`transposed` $transposed^)?
-    oilist(`max_k` $max_k | `basis` qualified($basis) | `assume` $assume | `mod` $mod
-           | `window` $window)
+    oilist(`max_k` $max_k | `basis` custom<Basis>($basis) | `assume` custom<Bound>($assume)
+           | `mod` custom<Bound>($mod) | `window` $window)
     attr-dict `:` type($lhs) `,` type($rhs) `->` type($result)
   }];
   let hasVerifier = 1;
   let extraClassDeclaration = [{
+    /// Two such operands already expand into 4096 products of digits.
+    static constexpr unsigned kMaxOperandBits = 1 << 20;
+
     /// The bound on the integers that stand for an operand's entries.
     Bound getOperandBound(::mlir::Value operand);
     /// The static inner dimension, or else `max_k`.
@@ -74,12 +79,33 @@ def Crt_MatmulOp : Crt_KernelOp<"matmul"> {
   let hasVerifier = 1;
 }
 
+def Crt_AddResiduesOp : Crt_KernelOp<"add_residues"> {
+  let summary = "Adds or subtracts planes, modulus by modulus";
+  let description = [{
+    Computes `lhs`, perhaps negated, plus `rhs`. The result's bound is at least the sum of theirs.
+  }];
+  let arguments = (ins Crt_Planes:$lhs, Crt_Planes:$rhs, UnitAttr:$negated);
+  let results = (outs Crt_Planes:$result);
+  let hasVerifier = 1;
+}
+
+def Crt_ClearPaddingOp : Crt_KernelOp<"clear_padding", [AllTypesMatch<["input", "result"]>]> {
+  let summary = "Copies planes, with zeros between their last column and the end of its tile";
+  let description = [{
+    A matmul's kernel reads whole tiles, so one of its operands must have zeros there. All kernels
+    but its own leave them; `--crt-clear-padding` puts this op between two products.
+  }];
+  let arguments = (ins Crt_Planes:$input);
+  let results = (outs Crt_Planes:$result);
+}
+
 def Crt_AssumeOp : Crt_Op<"assume", [Pure]> {
   let summary = "States a bound that comes from the data";
   let description = [{
     Tightens the bound of planes. It is the one step that no verifier proves. The bound reaches the
     descriptor of the kernel that reconstructs them, and the runtime's planner launches that kernel
-    only for operands that it has shown to meet it.
+    only for operands that it has shown to meet it. A program from `crt-compile` shows it from the
+    norms of its inputs, or stops.
   }];
   let arguments = (ins Crt_Planes:$input);
   let results = (outs Crt_Planes:$result);

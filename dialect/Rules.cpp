@@ -9,7 +9,23 @@ std::array<int64_t, 2> getShape(Value value, bool transposed) {
   return {shape[transposed ? 1 : 0], shape[transposed ? 0 : 1]};
 }
 
+bool isIntegerMatrix(Type type) {
+  auto tensor = dyn_cast<RankedTensorType>(type);
+  return tensor && tensor.getRank() == 2 && !tensor.getEncoding() &&
+         isEntryInteger(tensor.getElementType());
+}
+
 Type getEntryType(Value matrix) { return cast<ShapedType>(matrix.getType()).getElementType(); }
+
+IntegerType getIntegerType(Value matrix) { return cast<IntegerType>(getEntryType(matrix)); }
+
+IntegerType getHolder(MLIRContext *context, const Bound &bound) {
+  return IntegerType::get(context, std::max(2U, bound.getSignedBits()));
+}
+
+bool holds(IntegerType type, const Bound &bound) {
+  return !type.isUnsigned() && type.getWidth() >= bound.getSignedBits();
+}
 
 LogicalResult verifyShape(Operation *op, Value result, std::array<int64_t, 2> shape) {
   for (auto [name, has, needs] : llvm::zip(std::array{"rows", "columns"}, getShape(result), shape))
@@ -37,7 +53,7 @@ LogicalResult verifyRecoverable(Operation *op, BasisAttr basis, const Bound &bou
 
 LogicalResult verifyHolds(Operation *op, Value result, const Bound &bound) {
   auto type = cast<IntegerType>(getEntryType(result));
-  if (type.isUnsigned() || type.getWidth() < bound.getSignedBits())
+  if (!holds(type, bound))
     return op->emitOpError() << "entries may reach " << bound.describe() << " with either sign, "
                              << "which takes i" << bound.getSignedBits() << ", not " << type;
   return success();

@@ -1,4 +1,4 @@
-// The rules that several verifiers share.
+// The rules that verifiers and passes share.
 #ifndef CRTGEMM_DIALECT_RULES_H
 #define CRTGEMM_DIALECT_RULES_H
 
@@ -9,7 +9,15 @@ namespace mlir::crt {
 /// The rows and columns of a matrix or of planes, or the first two dimensions of a tensor.
 std::array<int64_t, 2> getShape(Value value, bool transposed = false);
 
+bool isIntegerMatrix(Type type);
 Type getEntryType(Value matrix);
+/// Both are for a matrix of integers.
+IntegerType getIntegerType(Value matrix);
+inline unsigned getWidth(Value matrix) { return getIntegerType(matrix).getWidth(); }
+
+/// The narrowest entry type that holds every integer within `bound`.
+IntegerType getHolder(MLIRContext *context, const Bound &bound);
+bool holds(IntegerType type, const Bound &bound);
 
 /// `result` has `shape`, wherever both are static.
 LogicalResult verifyShape(Operation *op, Value result, std::array<int64_t, 2> shape);

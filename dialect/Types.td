@@ -14,7 +14,7 @@ def Crt_Planes : Crt_Type<"Planes", "planes"> {
     bound may exceed what the basis can recover; only `crt.reconstruct` minds.
 
     ```mlir
-    !crt.planes<?x64, #crt.basis<[256, 255, 253]>, bound = 1 << 15>
+    !crt.planes<?x64, #crt.basis<[256, 255, 253]>, bound = 2**15>
     ```
   }];
   let parameters = (ins ArrayRefParameter<"int64_t">:$shape, Crt_BasisAttr:$basis,

@@ -22,6 +22,14 @@ LogicalResult verifyKeepsShape(Operation *op, bool transposed = false) {
   return verifyShape(op, op->getResult(0), getShape(op->getOperand(0), transposed));
 }
 
+/// Bytes and sums have no bound in their types, so an op restates what they stand for.
+template <typename Claim>
+LogicalResult verifyClaim(Operation *op, Claim claimed, Claim actual) {
+  if (claimed != actual)
+    return op->emitOpError() << "names " << claimed << ", but its input comes from " << actual;
+  return success();
+}
+
 } // namespace
 
 int64_t GatherBytesOp::getByteCount(Type entry) {
@@ -39,6 +47,9 @@ LogicalResult GatherBytesOp::verify() {
 }
 
 LogicalResult ReduceBytesOp::verify() {
+  if (auto gather = getInput().getDefiningOp<GatherBytesOp>();
+      gather && failed(verifyClaim(*this, getEntry(), getEntryType(gather.getInput()))))
+    return failure();
   return success(
       succeeded(verifyKeepsShape(*this)) && succeeded(verifyWide(*this, getType().getBasis())) &&
       succeeded(verifyPerEntry(*this, getInput(), GatherBytesOp::getByteCount(getEntry()))) &&
@@ -53,6 +64,9 @@ LogicalResult GatherResiduesOp::verify() {
 }
 
 LogicalResult WeighResiduesOp::verify() {
+  if (auto gather = getInput().getDefiningOp<GatherResiduesOp>();
+      gather && failed(verifyClaim(*this, getBasis(), gather.getInput().getType().getBasis())))
+    return failure();
   return success(succeeded(verifyKeepsShape(*this)) && succeeded(verifyWide(*this, getBasis())) &&
                  succeeded(verifyPerEntry(*this, getInput(), 2 * getBasis().size())) &&
                  succeeded(verifyPerEntry(*this, getResult(), getSumCount(getBasis()))));
@@ -60,6 +74,12 @@ LogicalResult WeighResiduesOp::verify() {
 
 LogicalResult CarryOp::verify() {
   auto planes = cast<PlanesType>(getPlanes());
+  if (auto weigh = getInput().getDefiningOp<WeighResiduesOp>()) {
+    auto gather = weigh.getInput().getDefiningOp<GatherResiduesOp>();
+    if (failed(gather ? verifyClaim(*this, planes, gather.getInput().getType())
+                      : verifyClaim(*this, planes.getBasis(), weigh.getBasis())))
+      return failure();
+  }
   return success(succeeded(verifyKeepsShape(*this)) &&
                  succeeded(verifyPerEntry(*this, getInput(),
                                           WeighResiduesOp::getSumCount(planes.getBasis()))) &&

@@ -4,7 +4,9 @@
 include "dialect/Types.td"
 include "mlir/Interfaces/InferTypeOpInterface.td"
 
-def Crt_Word : AnyTypeOf<[I32, FixedVectorOfRankAndType<[1], [I32]>]>;
+def Crt_Word : AnyTypeOf<[I32, AllOfType<[FixedVectorOfRankAndType<[1], [I32]>,
+                                          VectorOfLength<!range(2, 65)>]>],
+                         "i32 or a vector of 2 to 64 of them">;
 
 class Crt_WordOp<string mnemonic> : Crt_Op<mnemonic, [Pure, SameOperandsAndResultType]> {
   let results = (outs Crt_Word:$result);
@@ -29,7 +31,7 @@ def Crt_LiftOp : Crt_Op<"lift", [Pure]> {
   let arguments = (ins Variadic<Crt_Word>:$residues, Crt_BasisAttr:$basis, UnitAttr:$unrolled);
   let results = (outs Variadic<Crt_Word>:$words);
   let assemblyFormat = [{
-    $residues `in` qualified($basis) attr-dict `:` functional-type($residues, $words)
+    $residues `in` custom<Basis>($basis) attr-dict `:` functional-type($residues, $words)
   }];
   let hasVerifier = 1;
   let extraClassDeclaration = [{
@@ -52,7 +54,7 @@ def Crt_DotWeightsOp : Crt_Op<"dot_weights", [Pure, SameOperandsAndResultType]> 
   let arguments = (ins Crt_Word:$first_sum, Crt_Word:$second_sum, Variadic<Crt_Word>:$words,
                        DenseI32ArrayAttr:$weights);
   let results = (outs Crt_Word:$first, Crt_Word:$second);
-  let assemblyFormat = "operands attr-dict `:` type($first)";
+  let assemblyFormat = "$first_sum `,` $second_sum `[` $words `]` attr-dict `:` type($first)";
   let hasVerifier = 1;
 }
 

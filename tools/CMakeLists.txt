@@ -1,5 +1,6 @@
 if(NOT CRTGEMM_PREBUILT_KERNELS)
   add_subdirectory(crt-catalogue)
+  add_subdirectory(crt-compile)
   add_subdirectory(crt-opt)
 endif()
 if(CRTGEMM_BUILD_TOOLS)

@@ -192,6 +192,8 @@ Int reduceLanes(vector::CombiningKind kind, Int value) {
 }
 
 Real sumLanes(Real value) {
+  if (value.lanes() == 1)
+    return value;
   return {value.builder(),
           vector::ReductionOp::create(value.builder(), vector::CombiningKind::ADD, value.value())};
 }

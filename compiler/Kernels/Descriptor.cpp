@@ -16,7 +16,7 @@ using abi::Kind;
 template <typename... Ops>
 Kind findKindAmong(Operation *op) {
   std::array matches{isa<Ops>(op)...};
-  static_assert(sizeof...(Ops) == static_cast<size_t>(Kind::SumSpecials) + 1);
+  static_assert(sizeof...(Ops) == static_cast<size_t>(Kind::Wrap) + 1);
   return static_cast<Kind>(llvm::find(matches, true) - matches.begin());
 }
 
@@ -25,7 +25,7 @@ Kind getKind(Operation *op) {
                        ReduceBytesOp, GatherResiduesOp, WeighResiduesOp, CarryOp, ScanOp,
                        CheckWidthOp, AddOp, RemainderOp, MirrorOp, ScanExponentsOp,
                        ScanMagnitudesOp, SummarizeOp, ChooseScalesOp, QuantizeOp, RoundOp,
-                       SumEntriesOp, SumSpecialsOp>(op);
+                       SumEntriesOp, SumSpecialsOp, AddResiduesOp, ClearPaddingOp, WrapOp>(op);
 }
 
 abi::Element getElement(Value matrix) {
@@ -98,6 +98,10 @@ abi::Kernel describeKernel(Operation *op) {
         describePlanes(reconstruct.getInput());
         kernel.element = getElement(reconstruct);
         kernel.bound = roundDown(reconstruct.getInput().getType().getBound());
+      })
+      .Case<AddResiduesOp, ClearPaddingOp>([&](auto pass) {
+        describePlanes(pass);
+        kernel.bytes = pass.getType().getBasis().isWide() ? 2 : 1;
       })
       .Case<ScanExponentsOp, ScanMagnitudesOp, QuantizeOp>(
           [&](auto reader) { kernel.element = getElement(reader.getInput()); });

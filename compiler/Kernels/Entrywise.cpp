@@ -75,6 +75,24 @@ void emitAdd(Mapping &m, const Record<abi::AddArguments> &arguments) {
   });
 }
 
+void emitWrap(Mapping &m, const Record<abi::WrapArguments> &arguments) {
+  using Arguments = abi::WrapArguments;
+  KernelBuilder &b = m.b;
+  MatrixRef source(arguments[&Arguments::source]);
+  MatrixRef result(arguments[&Arguments::result]);
+  Int spareBits = result.limbs * kLimbBits - arguments[&Arguments::width];
+
+  m.forEachEntry(result.rows, result.columns, [&](Int row, Int column) {
+    Addend entry(b, source, row, column, /*negates=*/b.boolean(false));
+    b.loop(result.limbs, [&](Int index) {
+      Int shift = select(index == result.limbs - 1, spareBits, 0);
+      Int raised = entry.limb(index) << shift;
+      b.store(select(result.isSigned, shiftRightSigned(raised, shift), raised >> shift),
+              result.entry(row, column) + index * result.limbStride);
+    });
+  });
+}
+
 void emitMirror(Mapping &m, const Record<abi::MirrorArguments> &arguments) {
   MatrixRef matrix(arguments[&abi::MirrorArguments::matrix]);
   m.forEachEntry(matrix.rows, matrix.columns * matrix.limbs, [&](Int row, Int index) {

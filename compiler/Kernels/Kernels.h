@@ -17,6 +17,10 @@ void emitMatmul(Mapping &m, const Record<abi::MatmulArguments> &arguments);
 void emitReduceBytes(Mapping &m, const Record<abi::MatmulArguments> &arguments);
 void emitWeighResidues(Mapping &m, const Record<abi::MatmulArguments> &arguments);
 
+// Residues.cpp: from planes to planes, entry by entry.
+void emitAddResidues(Mapping &m, const Record<abi::ResidueArguments> &arguments);
+void emitClearPadding(Mapping &m, const Record<abi::ResidueArguments> &arguments);
+
 // WideEnds.cpp
 void emitGatherBytes(Mapping &m, const Record<abi::GatherBytesArguments> &arguments);
 void emitGatherResidues(Mapping &m, const Record<abi::GatherResiduesArguments> &arguments);
@@ -28,6 +32,7 @@ void emitCheckWidth(Mapping &m, const Record<abi::CheckWidthArguments> &argument
 
 // Entrywise.cpp and Remainder.cpp
 void emitAdd(Mapping &m, const Record<abi::AddArguments> &arguments);
+void emitWrap(Mapping &m, const Record<abi::WrapArguments> &arguments);
 void emitMirror(Mapping &m, const Record<abi::MirrorArguments> &arguments);
 void emitQuantize(Mapping &m, const Record<abi::QuantizeArguments> &arguments);
 void emitRemainder(Mapping &m, const Record<abi::RemainderArguments> &arguments);

@@ -58,6 +58,12 @@ public:
       return emit(Pattern::Teams, emitSumEntries);
     case SumSpecials:
       return emit(Pattern::Entries, emitSumSpecials);
+    case AddResidues:
+      return emit(Pattern::Quads, emitAddResidues);
+    case ClearPadding:
+      return emit(Pattern::Quads, emitClearPadding);
+    case Wrap:
+      return emit(Pattern::Entries, emitWrap);
     }
     llvm_unreachable("every kind of kernel has a body");
   }

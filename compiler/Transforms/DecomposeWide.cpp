@@ -13,10 +13,8 @@ RankedTensorType getPerEntry(PlanesType planes, int64_t count, Type element) {
   return RankedTensorType::get({planes.getShape()[0], planes.getShape()[1], count}, element);
 }
 
-RankedTensorType getHolder(PlanesType planes, const Bound &bound) {
-  return RankedTensorType::get(
-      planes.getShape(),
-      IntegerType::get(planes.getContext(), std::max(2U, bound.getSignedBits())));
+RankedTensorType getIntegers(PlanesType planes, const Bound &bound) {
+  return RankedTensorType::get(planes.getShape(), getHolder(planes.getContext(), bound));
 }
 
 LogicalResult decomposeSplit(SplitOp split, PatternRewriter &rewriter) {
@@ -26,7 +24,7 @@ LogicalResult decomposeSplit(SplitOp split, PatternRewriter &rewriter) {
   ImplicitLocOpBuilder b(split.getLoc(), rewriter);
   Value integers = split.getInput();
   if (split.getScales()) {
-    Type type = getHolder(planes, Bound::powerOfTwo(split.getScales().getType().getBits()));
+    Type type = getIntegers(planes, Bound::powerOfTwo(split.getScales().getType().getBits()));
     integers = QuantizeOp::create(b, type, integers, split.getScales(), split.getTransposed());
   }
   auto entry = cast<IntegerType>(getEntryType(integers));
@@ -52,7 +50,7 @@ LogicalResult decomposeReconstruct(ReconstructOp reconstruct, PatternRewriter &r
                                          reconstruct.getInput());
   Value sums = WeighResiduesOp::create(
       b, getPerEntry(planes, WeighResiduesOp::getSumCount(basis), b.getI64Type()), bytes, basis);
-  Type integers = scales.empty() ? reconstruct.getType() : getHolder(planes, planes.getBound());
+  Type integers = scales.empty() ? reconstruct.getType() : getIntegers(planes, planes.getBound());
   Value result = CarryOp::create(b, integers, sums, planes);
   if (!scales.empty())
     result = RoundOp::create(b, reconstruct.getType(), result, scales[0], scales[1]);

@@ -1,5 +1,5 @@
-#include "compiler/Abi.h"
 #include "compiler/Passes.h"
+#include "compiler/Transforms/Bases.h"
 #include "dialect/Rules.h"
 #include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 
@@ -9,8 +9,6 @@ namespace mlir::crt {
 #include "compiler/Passes.h.inc"
 
 namespace {
-
-unsigned getWidth(Value matrix) { return getEntryType(matrix).getIntOrFloatBitWidth(); }
 
 RankedTensorType withEntry(Value matrix, Type entry) {
   return cast<RankedTensorType>(matrix.getType()).clone(entry);
@@ -22,18 +20,14 @@ Value emitExactGemm(PatternRewriter &rewriter, GemmOp model, Value lhs, Value rh
   auto gemm = GemmOp::create(rewriter, model.getLoc(), model.getType(), lhs, rhs,
                              model.getTransposedAttr(), model.getMaxKAttr(), model.getBasisAttr(),
                              assumed, /*mod=*/nullptr, /*window=*/nullptr);
-  gemm.getResult().setType(withEntry(
-      gemm, rewriter.getIntegerType(std::max(2U, gemm.getProductBound().getSignedBits()))));
+  gemm.getResult().setType(withEntry(gemm, getHolder(gemm.getContext(), gemm.getProductBound())));
   return gemm;
 }
 
-/// Whether a split kernel holds an entry of each operand in registers.
-bool fitsRegisters(GemmOp gemm) {
-  return llvm::all_of(gemm->getOperands(), [&](Value operand) {
-    unsigned bits =
-        gemm.getWindow() ? gemm.getOperandBound(operand).getSignedBits() : getWidth(operand);
-    return bits <= abi::kMaxSplitWords * kWordBits;
-  });
+/// The bits that a split takes from each entry of the wider operand.
+unsigned getSplitBits(GemmOp gemm) {
+  return gemm.getWindow() ? gemm.getOperandBound(gemm.getLhs()).getSignedBits()
+                          : std::max(getWidth(gemm.getLhs()), getWidth(gemm.getRhs()));
 }
 
 /// The steps of one product, in a given basis.
@@ -93,7 +87,7 @@ LogicalResult expandModular(GemmOp gemm, PatternRewriter &rewriter) {
     rewriter.replaceOpWithNewOp<RemainderOp>(gemm, gemm.getType(), exact, *gemm.getMod());
     return success();
   }
-  if (!fitsRegisters(gemm)) {
+  if (getSplitBits(gemm) > kMaxByteSplitBits) {
     rewriter.modifyOpInPlace(gemm, [&] {
       for (OpOperand &operand : gemm->getOpOperands())
         operand.set(RemainderOp::create(rewriter, gemm.getLoc(),
@@ -115,7 +109,7 @@ LogicalResult expandDigits(GemmOp gemm, PatternRewriter &rewriter) {
   unsigned index = getWidth(gemm.getLhs()) >= getWidth(gemm.getRhs()) ? 0 : 1;
   Value operand = gemm->getOperand(index);
   auto whole = cast<IntegerType>(getEntryType(operand));
-  if (whole.getWidth() <= abi::kMaxDigitLimbs * kLimbBits)
+  if (whole.getWidth() <= kMaxWideSplitBits)
     return failure();
 
   auto multiplyDigit = [&](int64_t first, unsigned bits, IntegerType::SignednessSemantics sign) {
@@ -133,12 +127,9 @@ LogicalResult expandDigits(GemmOp gemm, PatternRewriter &rewriter) {
 }
 
 LogicalResult expandInOneBasis(GemmOp gemm, PatternRewriter &rewriter) {
-  MLIRContext *context = gemm.getContext();
   BasisAttr basis = gemm.getBasisAttr();
-  if (!basis && fitsRegisters(gemm))
-    basis = BasisAttr::getSufficient(context, BasisAttr::getByteChain(), gemm.getProductBound());
   if (!basis)
-    basis = BasisAttr::getSufficient(context, BasisAttr::getWideChain(), gemm.getProductBound());
+    basis = chooseBasis(gemm.getContext(), gemm.getProductBound(), getSplitBits(gemm));
   rewriter.replaceOp(gemm, Expansion(rewriter, gemm, basis).emitResult());
   return success();
 }

@@ -1,5 +1,6 @@
 #include "compiler/Kernels/Descriptor.h"
 #include "compiler/Passes.h"
+#include "compiler/Transforms/Functions.h"
 
 namespace mlir::crt {
 
@@ -16,23 +17,23 @@ ModuleOp outline(Operation *op, SymbolTable &symbols) {
   StringAttr name = symbols.insert(module);
 
   b.setInsertionPointToStart(module.getBody());
-  auto function =
-      func::FuncOp::create(b, name, b.getFunctionType(op->getOperandTypes(), op->getResultTypes()));
-  b.setInsertionPointToStart(function.addEntryBlock());
-  Operation *copy = b.clone(*op);
-  copy->setOperands(function.getArguments());
-  func::ReturnOp::create(b, copy->getResults());
+  buildFunctionAround(b, name, op);
   return module;
 }
 
 struct OutlineKernelsPass : impl::OutlineKernelsPassBase<OutlineKernelsPass> {
   void runOnOperation() override {
     SmallVector<Operation *> ops;
-    for (auto function : getOperation().getOps<func::FuncOp>())
-      function.walk([&](Operation *op) {
-        if (op->hasTrait<Kernel>())
-          ops.push_back(op);
-      });
+    getOperation().walk([&](Operation *op) {
+      if (op->hasTrait<Kernel>() && !op->getParentOfType<ModuleOp>()->hasAttr(kKernelKey))
+        ops.push_back(op);
+    });
+    for (Operation *op : ops)
+      if (!op->getParentOfType<func::FuncOp>() ||
+          op->getParentOfType<ModuleOp>() != getOperation()) {
+        op->emitOpError() << "must be in a func.func of the top module to become a kernel";
+        return signalPassFailure();
+      }
 
     SymbolTable symbols(getOperation());
     // Ops that differ only in their operands share a kernel.

@@ -167,6 +167,9 @@ enum class Kind : uint32_t {
   Round,
   SumEntries,
   SumSpecials,
+  AddResidues,
+  ClearPadding,
+  Wrap,
 };
 
 /// Two launches in a row of such a kernel are for A and for B, and independent. On a GPU it takes
@@ -364,6 +367,21 @@ struct DirectSumArguments {
   int64_t accumulates;
 };
 
+/// Over rows x columns. AddResidues: result = +-lhs + rhs. ClearPadding: result = lhs.
+struct ResidueArguments {
+  Planes lhs, rhs, result;
+  int64_t rows, columns;
+  Address moduli;
+  int64_t modulusCount;
+  int64_t negatesLhs;
+};
+
+/// Over `result`, which has just enough 8-byte limbs for `width` bits.
+struct WrapArguments {
+  Matrix source, result;
+  int64_t width;
+};
+
 /// The longest sum that SumEntries holds.
 constexpr int64_t kMaxDirectDepth = int64_t{1} << 28;
 
@@ -373,7 +391,8 @@ struct Kernel {
   Kind kind;
   Element element;
   ShapeClass shape;
-  /// Split: the low bytes that it reads of each integer. Matmul: the planes of each modulus.
+  /// Split: the low bytes that it reads of each integer. Kernels from planes to planes: the
+  /// planes of each modulus.
   uint32_t bytes;
   /// The kernel serves up to this many moduli; Reconstruct, exactly this many of the chain.
   uint32_t moduli;

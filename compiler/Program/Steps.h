@@ -1,0 +1,24 @@
+#ifndef CRTGEMM_COMPILER_PROGRAM_STEPS_H
+#define CRTGEMM_COMPILER_PROGRAM_STEPS_H
+
+#include "compiler/Abi.h"
+#include "compiler/Mlir.h"
+
+namespace mlir::crt {
+
+/// The arrays of an abi::Program.
+struct ProgramSteps {
+  func::FuncOp function;
+  std::vector<abi::Step> steps;
+  std::vector<int64_t> results;
+  std::vector<uint64_t> numbers;
+};
+
+/// Describes an expanded function, or reports why the runtime could not run it. Each op that needs
+/// a kernel of its own is appended to `kernelOps`, and its step names that place.
+FailureOr<ProgramSteps> describeFunction(func::FuncOp function,
+                                         SmallVectorImpl<Operation *> &kernelOps);
+
+} // namespace mlir::crt
+
+#endif // CRTGEMM_COMPILER_PROGRAM_STEPS_H
