@@ -13,8 +13,8 @@ install(FILES LICENSE TYPE DOC)
 install(EXPORT crtgemmTargets NAMESPACE crtgemm:: DESTINATION ${config_dir})
 
 write_basic_package_version_file(crtgemmConfigVersion.cmake COMPATIBILITY SameMinorVersion)
-install(FILES cmake/crtgemmConfig.cmake ${PROJECT_BINARY_DIR}/crtgemmConfigVersion.cmake
-        DESTINATION ${config_dir})
+install(FILES cmake/crtgemmConfig.cmake cmake/CrtgemmKernels.cmake
+              ${PROJECT_BINARY_DIR}/crtgemmConfigVersion.cmake DESTINATION ${config_dir})
 
 # Paths relative to the file itself keep it right wherever the tree is installed or unpacked.
 file(RELATIVE_PATH include_from_lib ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
@@ -27,6 +27,6 @@ if(CRTGEMM_BUILD_TOOLS)
 endif()
 
 if(NOT CRTGEMM_PREBUILT_KERNELS)
-  set_property(TARGET crt-opt PROPERTY INSTALL_RPATH_USE_LINK_PATH ON)
-  install(TARGETS crt-opt COMPONENT compiler)
+  set_property(TARGET crt-opt crt-compile PROPERTY INSTALL_RPATH_USE_LINK_PATH ON)
+  install(TARGETS crt-opt crt-compile COMPONENT compiler)
 endif()

@@ -7,6 +7,13 @@ add_executable(example-hilbert hilbert.cpp)
 target_link_libraries(example-hilbert PRIVATE crtgemm_shared)
 add_test(NAME examples.hilbert COMMAND example-hilbert)
 
+if(TARGET crt-compile)
+  add_executable(example-commutator mlir/main.c)
+  target_link_libraries(example-commutator PRIVATE crtgemm_shared)
+  crtgemm_add_kernels(example-commutator mlir/commutator.mlir)
+  add_test(NAME examples.commutator COMMAND example-commutator)
+endif()
+
 # test/install builds and runs these against an installed copy. Here they are only known to the
 # linter and to editors.
 add_library(example-sources OBJECT EXCLUDE_FROM_ALL

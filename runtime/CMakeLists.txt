@@ -12,6 +12,7 @@ add_library(
   product/Arguments.cpp product/Call.cpp product/Context.cpp product/FloatProduct.cpp
   product/FloatScan.cpp product/IntegerProduct.cpp
   support/HostCopy.cpp support/ThreadPool.cpp support/View.cpp)
+add_subdirectory(program)
 add_subdirectory(varying)
 target_include_directories(crtgemm_objects PRIVATE . include)
 target_compile_definitions(crtgemm_objects PRIVATE CRTGEMM_VERSION="${PROJECT_VERSION}")

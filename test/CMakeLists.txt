@@ -1,5 +1,6 @@
 if(NOT CRTGEMM_PREBUILT_KERNELS)
   add_subdirectory(lit)
+  add_subdirectory(program)
 endif()
 add_subdirectory(unit)
 add_subdirectory(execution)

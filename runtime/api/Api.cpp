@@ -1,6 +1,7 @@
 // The C API: nothing but null checks, the lock, and the turn from exceptions to statuses.
 
 #include "product/Context.h"
+#include "program/Run.h"
 #include "support/Error.h"
 #include "varying/VaryingProduct.h"
 
@@ -162,3 +163,12 @@ crt_status crt_gemm_integers(crt_context *context, const crt_integer_matrix *a,
 }
 
 void crt_free_integers(crt_integer_matrix *result) { freeVarying(result); }
+
+crt_status crt_run_program(crt_context *context, const crt_program *program,
+                           const crt_matrix *const *matrices, size_t count, void *stream) {
+  return withContext(context, nullptr, [&](Context &engine, Report *) {
+    crt::program::run(engine,
+                      require(reinterpret_cast<const abi::Program *>(program), "the program"),
+                      {&require(matrices, "the list of matrices"), count}, stream);
+  });
+}

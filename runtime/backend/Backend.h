@@ -53,6 +53,12 @@ public:
   virtual void read(void *to, abi::Address from, int64_t bytes) = 0;
   virtual void write(abi::Address to, const void *from, int64_t bytes) = 0;
 
+  /// Refuses an address that the device's kernels could not read, before one of them faults.
+  virtual void requireReachable(const char *name, abi::Address address, bool isOnGpu) const {}
+
+  /// Launches a kernel from outside the catalogue, made for the same target.
+  virtual void launchCode(const abi::Kernel &kernel, const abi::Code &code, const void *arguments,
+                          const Grid &grid) = 0;
   /// Does ahead of time whatever the kernel's first launch would have to.
   virtual void load(const abi::Kernel &kernel) {}
   abi::Address getTable(const TableKey &key) final;

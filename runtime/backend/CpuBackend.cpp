@@ -71,9 +71,14 @@ void CpuBackend::start(void *) {
 }
 
 void CpuBackend::launch(const abi::Kernel &kernel, const void *arguments, const Grid &grid) {
+  launchCode(kernel, machine.catalogue->codeOf(kernel), arguments, grid);
+}
+
+void CpuBackend::launchCode(const abi::Kernel &kernel, const abi::Code &code, const void *arguments,
+                            const Grid &grid) {
   using Clock = std::chrono::steady_clock;
   Clock::time_point started = markedPhase ? Clock::now() : Clock::time_point();
-  auto entry = reinterpret_cast<abi::CpuEntry>(toAddress(machine.catalogue->codeOf(kernel).native));
+  auto entry = reinterpret_cast<abi::CpuEntry>(toAddress(code.native));
   int64_t tasks = grid.countTasks(kernel);
   double steps = static_cast<double>(grid.rows) * grid.columns * grid.depth * grid.count;
   double stepNanoseconds =

@@ -17,6 +17,8 @@ public:
   void useCatalogue(const Catalogue &catalogue) { machine.catalogue = &catalogue; }
 
   void launch(const abi::Kernel &kernel, const void *arguments, const Grid &grid) override;
+  void launchCode(const abi::Kernel &kernel, const abi::Code &code, const void *arguments,
+                  const Grid &grid) override;
   void upload(Role role, const View &host, const View &staged) override;
   void download(const View &staged, const View &host) override;
 

@@ -96,6 +96,13 @@ Bytes buildWideModuli() {
   return table;
 }
 
+Bytes buildBasis(std::span<const uint64_t> moduli) {
+  Bytes table(moduli.size() * sizeof(abi::Modulus));
+  for (size_t i = 0; i < moduli.size(); ++i)
+    put(table, i * sizeof(abi::Modulus), describeByteModulus(moduli[i]));
+  return table;
+}
+
 /// Byte `index` along K of a row. Both operands of a table product keep their bytes in this order.
 abi::Address locateByte(const abi::PlaneLayout &layout, const abi::Planes &planes, int64_t row,
                         int64_t index) {
@@ -206,6 +213,8 @@ Bytes buildTable(const TableKey &key, const Catalogue &catalogue) {
     return buildByteModuli(catalogue);
   case TableKey::Kind::WideModuli:
     return buildWideModuli();
+  case TableKey::Kind::Basis:
+    return buildBasis(key.parameters);
   case TableKey::Kind::Powers:
     return buildPowers(catalogue.layout, key.parameters[0], key.parameters[1]);
   case TableKey::Kind::Weights:

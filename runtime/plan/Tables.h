@@ -16,9 +16,10 @@ struct TableKey {
     ByteModuli,
     /// An abi::Modulus for each prime of the wide chain.
     WideModuli,
+    /// An abi::Modulus for each parameter, a byte modulus.
+    Basis,
     /// Parameters: moduli, words. The abi::PrimeField arrays, then two planes that hold 256^j
-    /// modulo
-    /// each prime in its row, for each byte j of that many words.
+    /// modulo each prime in its row, for each byte j of that many words.
     Powers,
     /// Parameter: moduli. The limbs of Q, then a plane whose row for each byte of a CRT weight has
     /// that byte for each plane of the wide basis.

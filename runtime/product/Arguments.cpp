@@ -14,6 +14,43 @@ constexpr int64_t kMaxLimbs = 1 << 19;
 constexpr double kMaxBytes = 0x1p56;
 constexpr int kMaxWindowBits = 160;
 
+bool isUnit(const double (&scalar)[2]) { return std::abs(scalar[0]) == 1 && scalar[1] == 0; }
+bool isZero(const double (&scalar)[2]) { return scalar[0] == 0 && scalar[1] == 0; }
+
+void readIntegerOptions(const crt_options &options, Problem &problem) {
+  requireArgument(isUnit(options.alpha), "an integer product takes an alpha of 1 or -1");
+  requireArgument(isUnit(options.beta) || isZero(options.beta),
+                  "an integer product takes a beta of 0, 1 or -1");
+  requireArgument((options.a_bits > 0 && options.b_bits > 0) ||
+                      (options.a_bits == 0 && options.b_bits == 0),
+                  "a_bits is ", options.a_bits, " and b_bits is ", options.b_bits,
+                  ", but both must be positive or both 0");
+  const crt_integer &modulus = options.modulus;
+  if (modulus.size == 0)
+    return;
+  requireArgument(modulus.size > 0 && modulus.size <= kMaxLimbs && modulus.limbs,
+                  "the modulus must be positive, and have from 1 to ", kMaxLimbs, " limbs");
+  std::vector<uint64_t> &limbs = problem.modulus;
+  limbs.assign(modulus.limbs, modulus.limbs + modulus.size);
+  while (!limbs.empty() && limbs.back() == 0)
+    limbs.pop_back();
+  requireArgument(!limbs.empty() && problem.modulusBits() >= 2, "the modulus must be at least 2");
+}
+
+void checkFloatOptions(const crt_options &options, const Problem &problem) {
+  requireArgument(options.modulus.size == 0, "a floating-point product takes no modulus");
+  requireArgument(isUpTo(options.accuracy, CRT_WINDOW),
+                  "the accuracy is none of bounded, rounded and window");
+  requireArgument(options.accuracy != CRT_WINDOW ||
+                      (options.window_bits >= 1 && options.window_bits <= kMaxWindowBits),
+                  "the window has ", options.window_bits, " bits, but must have from 1 to ",
+                  kMaxWindowBits);
+  requireArgument(problem.c.limbs != 1 || std::max(problem.a.view.limbs, problem.b.view.limbs) == 1,
+                  "a double-double operand needs a double-double result");
+}
+
+} // namespace
+
 View readMatrix(const char *name, const crt_matrix &matrix) {
   constexpr std::array<int64_t, CRT_FLOAT64 + 1> kBytes{8, 4, 2, 1, 8, 4, 2, 1, 8};
   requireArgument(isUpTo(matrix.type, CRT_FLOAT64), name, " has an unknown type");
@@ -54,7 +91,7 @@ View readMatrix(const char *name, const crt_matrix &matrix) {
   return view;
 }
 
-/// Each stride must step over all that the shorter ones cover.
+// Each stride must step over all that the shorter ones cover.
 bool hasDistinctEntries(const View &view) {
   std::array<std::pair<int64_t, int64_t>, 3> axes{{{std::abs(view.rowStride), view.rows},
                                                    {std::abs(view.columnStride), view.columns},
@@ -68,43 +105,6 @@ bool hasDistinctEntries(const View &view) {
   }
   return true;
 }
-
-bool isUnit(const double (&scalar)[2]) { return std::abs(scalar[0]) == 1 && scalar[1] == 0; }
-bool isZero(const double (&scalar)[2]) { return scalar[0] == 0 && scalar[1] == 0; }
-
-void readIntegerOptions(const crt_options &options, Problem &problem) {
-  requireArgument(isUnit(options.alpha), "an integer product takes an alpha of 1 or -1");
-  requireArgument(isUnit(options.beta) || isZero(options.beta),
-                  "an integer product takes a beta of 0, 1 or -1");
-  requireArgument((options.a_bits > 0 && options.b_bits > 0) ||
-                      (options.a_bits == 0 && options.b_bits == 0),
-                  "a_bits is ", options.a_bits, " and b_bits is ", options.b_bits,
-                  ", but both must be positive or both 0");
-  const crt_integer &modulus = options.modulus;
-  if (modulus.size == 0)
-    return;
-  requireArgument(modulus.size > 0 && modulus.size <= kMaxLimbs && modulus.limbs,
-                  "the modulus must be positive, and have from 1 to ", kMaxLimbs, " limbs");
-  std::vector<uint64_t> &limbs = problem.modulus;
-  limbs.assign(modulus.limbs, modulus.limbs + modulus.size);
-  while (!limbs.empty() && limbs.back() == 0)
-    limbs.pop_back();
-  requireArgument(!limbs.empty() && problem.modulusBits() >= 2, "the modulus must be at least 2");
-}
-
-void checkFloatOptions(const crt_options &options, const Problem &problem) {
-  requireArgument(options.modulus.size == 0, "a floating-point product takes no modulus");
-  requireArgument(isUpTo(options.accuracy, CRT_WINDOW),
-                  "the accuracy is none of bounded, rounded and window");
-  requireArgument(options.accuracy != CRT_WINDOW ||
-                      (options.window_bits >= 1 && options.window_bits <= kMaxWindowBits),
-                  "the window has ", options.window_bits, " bits, but must have from 1 to ",
-                  kMaxWindowBits);
-  requireArgument(problem.c.limbs != 1 || std::max(problem.a.view.limbs, problem.b.view.limbs) == 1,
-                  "a double-double operand needs a double-double result");
-}
-
-} // namespace
 
 Problem readArguments(const crt_matrix &a, const crt_matrix &b, const crt_matrix *c,
                       const crt_options &options) {

@@ -17,6 +17,10 @@ bool isUpTo(const Enum &value, Enum last) {
   return number <= static_cast<unsigned>(last);
 }
 
+/// Checks a matrix's type, sizes and strides. `name` is for the message.
+View readMatrix(const char *name, const crt_matrix &matrix);
+bool hasDistinctEntries(const View &view);
+
 /// Checks a call's arguments, and states them as a problem whose widths are still to be found.
 /// Without `c`, the problem's C has no address and no limbs yet.
 Problem readArguments(const crt_matrix &a, const crt_matrix &b, const crt_matrix *c,

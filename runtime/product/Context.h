@@ -20,6 +20,10 @@ public:
   /// of a back end that has started.
   void useCatalogue(const Catalogue &catalogue);
 
+  /// `reason` says why that is the CPU, where the context leaves the choice open.
+  Backend &chooseBackend(const Problem &problem, const crt_options &options, std::string &reason);
+  CpuBackend &host() { return cpu; }
+
   void multiply(const crt_matrix &a, const crt_matrix &b, const crt_matrix &c,
                 const crt_options &options, Report &report) override {
     run(a, b, &c, options, /*isQuery=*/false, &report);
@@ -32,7 +36,6 @@ private:
   cuda::CudaBackend *tryGpu();
   /// For a problem in host memory, as its storage alone describes it.
   bool isFasterOnGpu(const Problem &problem);
-  Backend &chooseBackend(const Problem &problem, const crt_options &options, std::string &reason);
 
   crt_device wanted;
   int deviceIndex;

@@ -17,6 +17,10 @@ foreach(route exports tools pkg-config find-package tarball)
   crt_add_route(${route} ${route})
 endforeach()
 
+if(TARGET crt-compile)
+  crt_add_route(mlir mlir)
+endif()
+
 crt_add_route(gmp adapter gmp ${GMP_LINK_LIBRARIES})
 if(TARGET crt_flint)
   crt_add_route(flint adapter flint -idirafter ${FLINT_INCLUDE_DIR} ${FLINT_LIBRARY} ${GMP_LINK_LIBRARIES})

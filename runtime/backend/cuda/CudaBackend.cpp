@@ -95,16 +95,28 @@ void CudaBackend::requireReachable(const char *name, abi::Address address, bool 
                   ", but the context has device ", device.index);
 }
 
+Handle CudaBackend::getFunction(const abi::Kernel &kernel, const abi::Code &code) {
+  return device.getFunction(kernel, usesPtx || !code.native ? code.ptx : code.native);
+}
+
 void CudaBackend::load(const abi::Kernel &kernel) {
   Handle &function = functions[machine.catalogue->indexOf(kernel)];
-  if (function)
-    return;
-  const abi::Code &code = machine.catalogue->codeOf(kernel);
-  function = device.getFunction(kernel, usesPtx || !code.native ? code.ptx : code.native);
+  if (!function)
+    function = getFunction(kernel, machine.catalogue->codeOf(kernel));
 }
 
 void CudaBackend::launch(const abi::Kernel &kernel, const void *arguments, const Grid &grid) {
   load(kernel);
+  submit(kernel, functions[machine.catalogue->indexOf(kernel)], arguments, grid);
+}
+
+void CudaBackend::launchCode(const abi::Kernel &kernel, const abi::Code &code,
+                             const void *arguments, const Grid &grid) {
+  submit(kernel, getFunction(kernel, code), arguments, grid);
+}
+
+void CudaBackend::submit(const abi::Kernel &kernel, Handle function, const void *arguments,
+                         const Grid &grid) {
   int64_t tasks = grid.countTasks(kernel);
   requireArgument(tasks <= INT32_MAX, "a matrix of ", grid.rows, " x ", grid.columns,
                   " is too large for one launch");
@@ -112,28 +124,29 @@ void CudaBackend::launch(const abi::Kernel &kernel, const void *arguments, const
   if (held.kernel == &kernel && held.tasks == tasks) {
     held.kernel = nullptr;
     std::ranges::copy(bytes, held.arguments.begin() + kernel.argumentBytes);
-    return enqueue(kernel, held.arguments.data(), tasks, 2);
+    return enqueue(kernel, function, held.arguments.data(), tasks, 2);
   }
   flushed();
   if (!abi::comesInPairs(kernel.kind))
-    return enqueue(kernel, arguments, tasks, 1);
+    return enqueue(kernel, function, arguments, tasks, 1);
   held.arguments.assign(bytes.begin(), bytes.end());
   held.arguments.resize(2 * bytes.size());
   held.kernel = &kernel;
+  held.function = function;
   held.tasks = tasks;
 }
 
-void CudaBackend::enqueue(const abi::Kernel &kernel, const void *arguments, int64_t tasks,
-                          unsigned operands) {
+void CudaBackend::enqueue(const abi::Kernel &kernel, Handle function, const void *arguments,
+                          int64_t tasks, unsigned operands) {
   if (kernel.isPersistent != 0)
     tasks = std::min<int64_t>(tasks, device.multiprocessors / kernel.cluster);
-  driver.launch(functions[machine.catalogue->indexOf(kernel)], tasks * kernel.cluster, operands, 1,
-                kernel.threads, 1, 1, kernel.sharedBytes, stream, &arguments, nullptr);
+  driver.launch(function, tasks * kernel.cluster, operands, 1, kernel.threads, 1, 1,
+                kernel.sharedBytes, stream, &arguments, nullptr);
 }
 
 Handle CudaBackend::flushed() {
   if (const abi::Kernel *kernel = std::exchange(held.kernel, nullptr))
-    enqueue(*kernel, held.arguments.data(), held.tasks, 1);
+    enqueue(*kernel, held.function, held.arguments.data(), held.tasks, 1);
   return stream;
 }
 

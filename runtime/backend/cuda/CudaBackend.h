@@ -17,14 +17,15 @@ public:
   const Machine &getMachine() const override { return machine; }
   std::string getName() const override { return device.name; }
   void useCatalogue(const Catalogue &catalogue);
-  /// Refuses an address that the device's kernels could not read, before one of them faults.
-  void requireReachable(const char *name, abi::Address address, bool isOnGpu) const;
+  void requireReachable(const char *name, abi::Address address, bool isOnGpu) const override;
 
   void end(bool hasFailed) noexcept override;
   void flush() override { flushed(); }
   void wait() override;
 
   void launch(const abi::Kernel &kernel, const void *arguments, const Grid &grid) override;
+  void launchCode(const abi::Kernel &kernel, const abi::Code &code, const void *arguments,
+                  const Grid &grid) override;
   void upload(Role role, const View &host, const View &staged) override;
   void download(const View &staged, const View &host) override;
 
@@ -49,11 +50,14 @@ private:
   /// A launch that waits to see whether the next one is its partner.
   struct HeldLaunch {
     const abi::Kernel *kernel = nullptr;
+    Handle function = nullptr;
     int64_t tasks = 0;
     std::vector<std::byte> arguments;
   };
 
-  void enqueue(const abi::Kernel &kernel, const void *arguments, int64_t tasks, unsigned operands);
+  void enqueue(const abi::Kernel &kernel, Handle function, const void *arguments, int64_t tasks,
+               unsigned operands);
+  void submit(const abi::Kernel &kernel, Handle function, const void *arguments, const Grid &grid);
   /// The stream, with every launch so far on it.
   Handle flushed();
 
@@ -61,6 +65,7 @@ private:
   Memory allocate(int64_t bytes) override { return device.allocate(bytes); }
   Memory createTable(std::span<const std::byte> contents) override;
   Transfers &getTransfers();
+  Handle getFunction(const abi::Kernel &kernel, const abi::Code &code);
 
   Device &device;
   const Driver &driver;

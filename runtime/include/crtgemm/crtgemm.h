@@ -214,6 +214,22 @@ CRT_API crt_status crt_gemm_integers(crt_context *context, const crt_integer_mat
                                      crt_report *report);
 CRT_API void crt_free_integers(crt_integer_matrix *result);
 
+/* ---- Programs -------------------------------------------------------------------------------- */
+
+/* An MLIR function that crt-compile has compiled; see docs/programs.md. The header that it writes
+ * declares each, with a C function that calls crt_run_program. */
+typedef struct crt_program crt_program;
+
+/* `matrices` lists the inputs and then the results, each in the narrowest storage that holds its
+ * element type. A result may overlap an input, but no other result. The call runs on `stream`, a
+ * CUstream or NULL, and returns when the results are complete; a failure leaves them undefined.
+ *
+ * CRT_INVALID_ARGUMENT is a wrong storage or shape, or a K above max_k. CRT_ENTRY_TOO_WIDE is an
+ * entry wider than its type, or an assumption that the data's norms do not prove.
+ * CRT_OUTPUT_TOO_NARROW is a sum that left its type. */
+CRT_API crt_status crt_run_program(crt_context *context, const crt_program *program,
+                                   const crt_matrix *const *matrices, size_t count, void *stream);
+
 /* NOLINTEND(modernize-*,readability-identifier-naming,performance-enum-size) */
 
 #ifdef __cplusplus
