@@ -1,0 +1,23 @@
+// RUN: crt-opt %s --crt-clear-padding | FileCheck %s
+// RUN: crt-opt %s --crt-clear-padding --crt-clear-padding | FileCheck %s
+
+!input = !crt.planes<3x3, #crt.basis<[7]>, bound = 2>
+!product = !crt.planes<3x3, #crt.basis<[7]>, bound = 12>
+
+// CHECK-LABEL: @f
+// CHECK-NEXT: crt.split
+// CHECK-NEXT: crt.matmul
+// CHECK-NEXT: %[[PRODUCT:.*]] = crt.assume
+// CHECK-NEXT: crt.matmul %[[PRODUCT]], %0
+// CHECK-NEXT: crt.matmul %0, %[[PRODUCT]]
+// CHECK-NEXT: %[[CLEAN:.*]] = crt.clear_padding %[[PRODUCT]]
+// CHECK-NEXT: crt.matmul %[[PRODUCT]], %[[CLEAN]]
+func.func @f(%a: tensor<3x3xi2>) {
+  %0 = crt.split %a : tensor<3x3xi2> -> !input
+  %1 = crt.matmul %0, %0 : !input, !input -> !product
+  %2 = crt.assume %1 : !product -> !input
+  %3 = crt.matmul %2, %0 : !input, !input -> !product
+  %4 = crt.matmul %0, %2 : !input, !input -> !product
+  %5 = crt.matmul %2, %2 : !input, !input -> !product
+  return
+}

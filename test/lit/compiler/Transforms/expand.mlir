@@ -1,0 +1,125 @@
+// RUN: crt-opt %s --crt-expand --mlir-print-local-scope | FileCheck %s --implicit-check-not=crt.gemm
+// RUN: crt-opt %s --crt-to-cpu=table=%tilings | FileCheck %s --check-prefix=LOWERED --implicit-check-not=crt.gemm
+// RUN: crt-opt %s --crt-to-nvvm=table=%tilings | FileCheck %s --check-prefix=LOWERED --implicit-check-not=crt.gemm
+
+// LOWERED: llvm.func @matmul_wide
+
+!i8 = tensor<?x?xi8>
+!i64 = tensor<?x?xi64>
+!f64 = tensor<?x?xf64>
+
+// Two moduli recover 32576, which is under 2 * 128 * 128.
+// CHECK-LABEL: @smallest_basis
+// CHECK: %[[A:.*]] = crt.split %arg0 : tensor<4x1xi8> -> !crt.planes<4x1, #crt.basis<[256, 255]>, bound = 128>
+// CHECK: %[[B:.*]] = crt.split %arg1 transposed : tensor<1x5xi8> -> !crt.planes<5x1,
+// CHECK: %[[C:.*]] = crt.matmul %[[A]], %[[B]] : {{.*}} -> !crt.planes<4x5, {{.*}}, bound = 2**14>
+// CHECK: crt.reconstruct %[[C]] : {{.*}} -> tensor<4x5xi16>
+// CHECK: crt.matmul {{.*}} max_k 2 : {{.*}} -> !crt.planes<?x?, #crt.basis<[256, 255, 253]>, bound = 2**15>
+func.func @smallest_basis(%a: tensor<4x1xi8>, %b: tensor<1x5xi8>, %x: !i8) -> (tensor<4x5xi16>, !i64) {
+  %0 = crt.gemm %a, %b : tensor<4x1xi8>, tensor<1x5xi8> -> tensor<4x5xi16>
+  %1 = crt.gemm %x, %x max_k 2 : !i8, !i8 -> !i64
+  return %0, %1 : tensor<4x5xi16>, !i64
+}
+
+// CHECK-LABEL: @gram
+// CHECK: crt.split %arg0 :
+// CHECK-NOT: transposed
+// CHECK: crt.reconstruct
+func.func @gram(%x: !i8) -> !i64 {
+  %0 = crt.gemm %x, %x transposed max_k 64 : !i8, !i8 -> !i64
+  return %0 : !i64
+}
+
+// CHECK-LABEL: @custom_basis
+// CHECK: crt.reconstruct {{.*}}#crt.basis<[251, 241, 239, 233]>
+func.func @custom_basis(%x: !i8) -> !i64 {
+  %0 = crt.gemm %x, %x max_k 2 basis [251, 241, 239, 233] : !i8, !i8 -> !i64
+  return %0 : !i64
+}
+
+// CHECK-LABEL: @assume
+// CHECK: %[[C:.*]] = crt.matmul {{.*}} -> !crt.planes<?x?, #crt.basis<[256, 255, 253]>, bound = 2**130>
+// CHECK: %[[D:.*]] = crt.assume %[[C]] : {{.*}}bound = 2**20>
+// CHECK: crt.reconstruct %[[D]]
+func.func @assume(%x: !i64) -> !i64 {
+  %0 = crt.gemm %x, %x max_k 16 assume 2**20 : !i64, !i64 -> !i64
+  return %0 : !i64
+}
+
+// CHECK-LABEL: @byte_modulus
+// CHECK: %[[C:.*]] = crt.matmul {{.*}}#crt.basis<[256]>
+// CHECK: crt.read_residues %[[C]]
+func.func @byte_modulus(%x: !i64) -> !i64 {
+  %0 = crt.gemm %x, %x max_k 16 mod 256 : !i64, !i64 -> !i64
+  return %0 : !i64
+}
+
+// CHECK-LABEL: @byte_modulus_of_wide_entries
+// CHECK-COUNT-2: crt.remainder %arg0 {mod = #crt.bound<7>} : (tensor<2x2xi257>) -> tensor<2x2xi16>
+// CHECK: crt.read_residues
+func.func @byte_modulus_of_wide_entries(%x: tensor<2x2xi257>) -> !i8 {
+  %0 = crt.gemm %x, %x mod 7 : tensor<2x2xi257>, tensor<2x2xi257> -> !i8
+  return %0 : !i8
+}
+
+// CHECK-LABEL: @large_modulus
+// CHECK: %[[C:.*]] = crt.reconstruct {{.*}} -> tensor<?x?xi132>
+// CHECK: crt.remainder %[[C]] {mod = #crt.bound<257>}
+func.func @large_modulus(%x: !i64) -> !i64 {
+  %0 = crt.gemm %x, %x max_k 16 mod 257 : !i64, !i64 -> !i64
+  return %0 : !i64
+}
+
+// CHECK-LABEL: @wide
+// CHECK: crt.matmul {{.*}} -> !crt.planes<2x2, #crt.basis<[65521, 65519, {{.*}}]>, bound = 2**2047>
+func.func @wide(%x: tensor<2x2xi1024>) -> tensor<2x2xi2049> {
+  %0 = crt.gemm %x, %x : tensor<2x2xi1024>, tensor<2x2xi1024> -> tensor<2x2xi2049>
+  return %0 : tensor<2x2xi2049>
+}
+
+// Three halvings leave eight digits, of which only the top one has a sign.
+// CHECK-LABEL: @digits
+// CHECK: crt.digit %arg0 from 0 : tensor<2x2xi100000> -> tensor<2x2xui50048>
+// CHECK-COUNT-4: crt.matmul
+// CHECK: crt.digit %arg0 from 782 : tensor<2x2xi100000> -> tensor<2x2xi49952>
+// CHECK-COUNT-4: crt.matmul
+// CHECK-NOT: crt.matmul
+// CHECK: crt.add {{.*}} {shift = 782 : i64} {{.*}} -> tensor<2x2xi100032>
+func.func @digits(%a: tensor<2x2xi100000>, %b: tensor<2x2xi8>) -> tensor<2x2xi100032> {
+  %0 = crt.gemm %a, %b : tensor<2x2xi100000>, tensor<2x2xi8> -> tensor<2x2xi100032>
+  return %0 : tensor<2x2xi100032>
+}
+
+// CHECK-LABEL: @window
+// CHECK: %[[LINES:.*]] = crt.scan_exponents %arg0 :
+// CHECK: %[[ROWS:.*]] = crt.choose_scales %[[LINES]] {window} : (!crt.lines) -> !crt.scales<53>
+// CHECK: crt.split %arg0 by %[[ROWS]] {{.*}}bound = 2**53>
+// CHECK: crt.scan_exponents %arg1 {transposed}
+// CHECK: %[[COLUMNS:.*]] = crt.choose_scales
+// CHECK: crt.split %arg1 transposed by %[[COLUMNS]]
+// CHECK: %[[C:.*]] = crt.reconstruct %{{.*}} by %[[ROWS]], %[[COLUMNS]]
+// CHECK: crt.sum_specials %arg0, %arg1, %[[C]], %[[ROWS]], %[[COLUMNS]]
+func.func @window(%a: !f64, %b: !f64) -> !f64 {
+  %0 = crt.gemm %a, %b max_k 4096 window 53 : !f64, !f64 -> !f64
+  return %0 : !f64
+}
+
+// CHECK-LABEL: @extreme_windows
+// CHECK: crt.matmul {{.*}}#crt.basis<[256]>
+// CHECK: crt.matmul {{.*}}#crt.basis<[65521,
+func.func @extreme_windows(%a: !f64) -> (tensor<?x?x!crt.dd>, !f64) {
+  %0 = crt.gemm %a, %a max_k 1 window 1 : !f64, !f64 -> tensor<?x?x!crt.dd>
+  %1 = crt.gemm %a, %a max_k 1 window 2200 : !f64, !f64 -> !f64
+  return %0, %1 : tensor<?x?x!crt.dd>, !f64
+}
+
+!huge = tensor<9223372036854775807x9223372036854775807xi2>
+
+// CHECK-LABEL: @extreme_shapes
+// CHECK: crt.matmul {{.*}} -> !crt.planes<?x?, #crt.basis<[256]>, bound = 0>
+// CHECK: crt.matmul {{.*}}bound = 36893488147419103228>
+func.func @extreme_shapes(%a: tensor<3x0xi64>, %b: !huge) -> (!i8, tensor<?x?xi66>) {
+  %0 = crt.gemm %a, %a transposed : tensor<3x0xi64>, tensor<3x0xi64> -> !i8
+  %1 = crt.gemm %b, %b : !huge, !huge -> tensor<?x?xi66>
+  return %0, %1 : !i8, tensor<?x?xi66>
+}

@@ -1,0 +1,111 @@
+// RUN: crt-opt %s --crt-from-linalg=max-k=1024 | FileCheck %s
+// RUN: crt-opt %s --crt-from-linalg --crt-fuse | FileCheck %s --check-prefix=FUSED
+
+!i8 = tensor<4x4xi8>
+!i64 = tensor<4x4xi64>
+!i128 = tensor<4x4xi128>
+!i256 = tensor<?x?xi256>
+
+// CHECK-LABEL: @accumulates
+// CHECK-NEXT: crt.gemm %arg0, %arg1 max_k 1024 : {{.*}} -> tensor<?x?xi522>
+// CHECK-NEXT: crt.add %0, %arg2
+// CHECK-NEXT: crt.wrap %1 : {{.*}} -> tensor<?x?xi256>
+// CHECK-NEXT: return %2
+// FUSED: max_k 2147483647
+func.func @accumulates(%a: !i256, %b: !i256, %c: !i256) -> !i256 {
+  %0 = linalg.matmul ins(%a, %b : !i256, !i256) outs(%c : !i256) -> !i256
+  return %0 : !i256
+}
+
+// CHECK-LABEL: @from_zeros
+// CHECK-NEXT: crt.gemm %arg0, %arg0 : tensor<4x4xi64>, tensor<4x4xi64> -> tensor<4x4xi130>
+// CHECK-NEXT: crt.wrap %0
+// CHECK-NEXT: return %1
+func.func @from_zeros(%a: !i64) -> !i128 {
+  %zero = arith.constant 0 : i128
+  %empty = tensor.empty() : !i128
+  %zeros = linalg.fill ins(%zero : i128) outs(%empty : !i128) -> !i128
+  %wide = arith.extsi %a : !i64 to !i128
+  %0 = linalg.matmul ins(%wide, %a : !i128, !i64) outs(%zeros : !i128) -> !i128
+  return %0 : !i128
+}
+
+// CHECK-LABEL: @unsigned
+// CHECK-NEXT: crt.wrap %arg0 : (tensor<4x4xi8>) -> tensor<4x4xui8>
+// CHECK-NEXT: crt.gemm %0, %arg1 : tensor<4x4xui8>, tensor<4x4xi64>
+func.func @unsigned(%a: !i8, %b: !i64, %c: !i64) -> !i64 {
+  %0 = linalg.matmul {cast = #linalg.type_fn<cast_unsigned>} ins(%a, %b : !i8, !i64) outs(%c : !i64) -> !i64
+  return %0 : !i64
+}
+
+// CHECK-LABEL: @transposed
+// CHECK-NEXT: crt.transpose %arg0 : tensor<3x2xi64> -> tensor<2x3xi64>
+// CHECK-NEXT: crt.gemm %0, %arg1 transposed :
+func.func @transposed(%a: tensor<3x2xi64>, %b: tensor<5x3xi64>, %c: tensor<2x5xi64>) -> tensor<2x5xi64> {
+  %0 = linalg.matmul indexing_maps = [affine_map<(m, n, k) -> (k, m)>, affine_map<(m, n, k) -> (n, k)>,
+                                      affine_map<(m, n, k) -> (m, n)>]
+       ins(%a, %b : tensor<3x2xi64>, tensor<5x3xi64>) outs(%c : tensor<2x5xi64>) -> tensor<2x5xi64>
+  return %0 : tensor<2x5xi64>
+}
+
+// FUSED-LABEL: @one_wrap
+// FUSED-NOT: {{crt.wrap|crt.reconstruct}}
+// FUSED: crt.add_residues
+// FUSED-NEXT: crt.reconstruct
+// FUSED-NEXT: crt.wrap
+// FUSED-NEXT: return
+func.func @one_wrap(%a: !i64, %b: !i64, %c: !i64) -> !i64 {
+  %zeros = arith.constant dense<0> : !i64
+  %ab = linalg.matmul ins(%a, %b : !i64, !i64) outs(%zeros : !i64) -> !i64
+  %abc = linalg.matmul ins(%ab, %c : !i64, !i64) outs(%zeros : !i64) -> !i64
+  %0 = linalg.sub ins(%abc, %ab : !i64, !i64) outs(%zeros : !i64) -> !i64
+  return %0 : !i64
+}
+
+// The second product sees the high bits that the first one's wrap changed.
+// CHECK-LABEL: @narrower_wrap_stays
+// CHECK: %[[WRAPPED:.*]] = crt.wrap {{.*}} -> tensor<4x4xi8>
+// CHECK-NEXT: crt.gemm %[[WRAPPED]], %arg0
+func.func @narrower_wrap_stays(%a: !i8, %c: !i64) -> !i64 {
+  %0 = linalg.matmul ins(%a, %a : !i8, !i8) outs(%a : !i8) -> !i8
+  %1 = linalg.matmul ins(%0, %a : !i8, !i8) outs(%c : !i64) -> !i64
+  return %1 : !i64
+}
+
+// CHECK-LABEL: @wrap_keeps_byte_moduli
+// CHECK: %[[WRAPPED:.*]] = crt.wrap {{.*}} -> tensor<4x4xi128>
+// CHECK-NEXT: crt.gemm %[[WRAPPED]], %arg0
+func.func @wrap_keeps_byte_moduli(%a: !i128) -> !i128 {
+  %0 = linalg.matmul ins(%a, %a : !i128, !i128) outs(%a : !i128) -> !i128
+  %1 = linalg.matmul ins(%0, %a : !i128, !i128) outs(%a : !i128) -> !i128
+  return %1 : !i128
+}
+
+// CHECK-LABEL: @entrywise
+// CHECK-NEXT: crt.wrap %arg0 : (tensor<4x4xi8>) -> tensor<4x4xui8>
+// CHECK-NEXT: crt.transpose %arg1
+// CHECK-NEXT: crt.add %1, %0 {negated}
+// CHECK-NEXT: crt.add %2, %arg1 :
+// CHECK-NEXT: crt.wrap %3 : {{.*}} -> tensor<4x4xi64>
+// CHECK-NEXT: crt.wrap %4 : {{.*}} -> tensor<4x4xi8>
+func.func @entrywise(%a: !i8, %b: !i64) -> !i8 {
+  %0 = arith.extui %a : !i8 to !i64
+  %1 = linalg.transpose ins(%b : !i64) outs(%b : !i64) permutation = [1, 0]
+  %2 = arith.subi %0, %1 : !i64
+  %3 = arith.addi %2, %b : !i64
+  %4 = arith.trunci %3 : !i64 to !i8
+  return %4 : !i8
+}
+
+// CHECK-LABEL: @others_stay
+// CHECK-COUNT-4: linalg.matmul
+func.func @others_stay(%x: tensor<4x4xf64>, %m: memref<4x4xi64>, %bits: tensor<4x4xi1>, %v: tensor<4xi64>,
+                       %c: !i64) -> (tensor<4x4xf64>, tensor<4x4xi1>, !i64) {
+  %0 = linalg.matmul ins(%x, %x : tensor<4x4xf64>, tensor<4x4xf64>) outs(%x : tensor<4x4xf64>) -> tensor<4x4xf64>
+  linalg.matmul ins(%m, %m : memref<4x4xi64>, memref<4x4xi64>) outs(%m : memref<4x4xi64>)
+  %1 = linalg.matmul ins(%bits, %bits : tensor<4x4xi1>, tensor<4x4xi1>) outs(%bits : tensor<4x4xi1>) -> tensor<4x4xi1>
+  %2 = linalg.matmul indexing_maps = [affine_map<(m, n, k) -> (k)>, affine_map<(m, n, k) -> (k, n)>,
+                                      affine_map<(m, n, k) -> (m, n)>]
+       ins(%v, %c : tensor<4xi64>, !i64) outs(%c : !i64) -> !i64
+  return %0, %1, %2 : tensor<4x4xf64>, tensor<4x4xi1>, !i64
+}

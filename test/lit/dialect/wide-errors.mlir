@@ -1,0 +1,66 @@
+// RUN: crt-opt %s --split-input-file --verify-diagnostics
+
+func.func @f(%a: tensor<2x2xi65>) {
+  // expected-error @+1 {{needs a last dimension of 12}}
+  %0 = crt.gather_bytes %a : (tensor<2x2xi65>) -> tensor<2x2x9xi8>
+  return
+}
+
+// -----
+
+!p = !crt.planes<2x2, #crt.basis<[256, 255]>, bound = 3>
+func.func @f(%a: !p) {
+  // expected-error @+1 {{needs a wide basis, with a modulus above 256}}
+  %0 = crt.gather_residues %a : (!p) -> tensor<2x2x4xi8>
+  return
+}
+
+// -----
+
+!p = !crt.planes<2x2, #crt.basis<[65521, 65519]>, bound = 3>
+func.func @f(%a: tensor<2x2x4xi8>) {
+  // expected-error @+1 {{entries may reach 128, but the result's bound is 3}}
+  %0 = crt.reduce_bytes %a {entry = i8} : (tensor<2x2x4xi8>) -> !p
+  return
+}
+
+// -----
+
+!p = !crt.planes<2x2, #crt.basis<[65521, 65519]>, bound = 128>
+func.func @f(%a: tensor<2x2xi32>) {
+  %0 = crt.gather_bytes %a : (tensor<2x2xi32>) -> tensor<2x2x4xi8>
+  // expected-error @+1 {{names 'i8', but its input comes from 'i32'}}
+  %1 = crt.reduce_bytes %0 {entry = i8} : (tensor<2x2x4xi8>) -> !p
+  return
+}
+
+// -----
+
+!p = !crt.planes<2x2, #crt.basis<[65521, 65519]>, bound = 128>
+func.func @f(%a: !p) {
+  %0 = crt.gather_residues %a : (!p) -> tensor<2x2x4xi8>
+  // expected-error @+1 {{names #crt.basis<[65519, 65521]>, but its input comes from #crt.basis<[65521, 65519]>}}
+  %1 = crt.weigh_residues %0 {basis = #crt.basis<[65519, 65521]>} : (tensor<2x2x4xi8>) -> tensor<2x2x3xi64>
+  return
+}
+
+// -----
+
+!p = !crt.planes<2x2, #crt.basis<[65521, 65519]>, bound = 2**99>
+!q = !crt.planes<2x2, #crt.basis<[65521, 65519]>, bound = 9>
+func.func @f(%a: !p) {
+  %0 = crt.gather_residues %a : (!p) -> tensor<2x2x4xi8>
+  %1 = crt.weigh_residues %0 {basis = #crt.basis<[65521, 65519]>} : (tensor<2x2x4xi8>) -> tensor<2x2x3xi64>
+  // expected-error @+1 {{bound = 9>', but its input comes from}}
+  %2 = crt.carry %1 {planes = !q} : (tensor<2x2x3xi64>) -> tensor<2x2xi64>
+  return
+}
+
+// -----
+
+!p = !crt.planes<2x2, #crt.basis<[65521, 65519]>, bound = 2**31>
+func.func @f(%a: tensor<2x2x3xi64>) {
+  // expected-error @+1 {{but the basis recovers at most}}
+  %0 = crt.carry %a {planes = !p} : (tensor<2x2x3xi64>) -> tensor<2x2xi64>
+  return
+}
