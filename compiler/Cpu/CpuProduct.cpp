@@ -88,10 +88,10 @@ private:
   }
 
   /// The sum for row vector v and column c is at v * columns + c.
-  Ints addTerm(Product::Term term, Int row, Ints sums) {
+  Ints addTerm(Product::Term term, Int row, MutableArrayRef<Int> sums) {
     for (int64_t v = 0; v < kRowVectors; ++v) {
       Int start = b.load(getRowSums(term.lhsByte, row + v * lanes), kWordBits, lanes);
-      for (Int &sum : MutableArrayRef(sums).slice(v * tile.columns, tile.columns))
+      for (Int &sum : sums.slice(v * tile.columns, tile.columns))
         sum = sum + start;
     }
     return b.fold(b.i64(0), words, sums, [&](Int word, ArrayRef<Int> partial) {

@@ -56,6 +56,8 @@ struct Matrix {
   int64_t rowStride, columnStride, limbStride;
   int64_t limbBytes;
   int64_t isSigned;
+
+  bool operator==(const Matrix &) const = default;
 };
 
 /// The widest entry that a split kernel holds in registers.

@@ -90,7 +90,7 @@ crt_status withContext(crt_context *context, crt_report *report, Body body) {
     std::scoped_lock lock(require(context, "the context").mutex);
     try {
       body(context->engine, report ? &context->report : nullptr);
-    } catch (const Error &) {
+    } catch (...) {
       if (report)
         publish(*context, *report);
       throw;

@@ -45,6 +45,15 @@ const CpuTarget &chooseTarget(const char *name) {
   fail(CRT_INVALID_ARGUMENT, "unknown CPU target '", name, "'; choose avx512vnni, avx2 or generic");
 }
 
+/// The number after `label` in a file of the system, or else its first word as a number.
+std::optional<int64_t> readNumber(const char *path, std::string_view label = "") {
+  std::ifstream file(path);
+  for (std::string word; word != label && file >> word;) {
+  }
+  int64_t number = 0;
+  return file >> number ? std::optional(number) : std::nullopt;
+}
+
 bool isProduct(abi::Kind kind) {
   return kind == abi::Kind::Matmul || kind == abi::Kind::ReduceBytes ||
          kind == abi::Kind::WeighResidues;
@@ -119,12 +128,13 @@ void CpuBackend::write(abi::Address to, const void *from, int64_t bytes) {
 }
 
 int64_t CpuBackend::getDefaultCap() {
-  std::ifstream meminfo("/proc/meminfo");
-  int64_t kibibytes = 0;
-  for (std::string word; meminfo >> word;)
-    if (word == "MemAvailable:" && meminfo >> kibibytes)
-      return (kibibytes * 1024 + workspace.size()) / 2;
-  return kUnlimited;
+  int64_t available =
+      readNumber("/proc/meminfo", "MemAvailable:").value_or(kUnlimited / 2048) * 1024;
+  // A container's limit, less what it uses apart from files that the system can drop.
+  if (std::optional<int64_t> limit = readNumber("/sys/fs/cgroup/memory.max"))
+    available =
+        std::min(available, *limit - readNumber("/sys/fs/cgroup/memory.stat", "anon").value_or(0));
+  return (available + workspace.size()) / 2;
 }
 
 Memory CpuBackend::allocate(int64_t bytes) {

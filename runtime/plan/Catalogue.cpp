@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #define CRT_FOR_EACH_TARGET(apply)                                                                 \
   apply(sm_90a) apply(sm_80) apply(avx512vnni) apply(avx2) apply(generic)
@@ -51,9 +52,10 @@ const abi::Kernel *Catalogue::findKernel(abi::Kind kind, abi::ShapeClass shape,
                                          int64_t moduli) const {
   // The kernels of one variant are in order of the moduli that they serve.
   for (const abi::Kernel *kernel : groups[getGroup(kind, shape)]) {
-    bool servesModuli =
-        kind == abi::Kind::Reconstruct ? kernel->moduli == moduli : kernel->moduli >= moduli;
-    if (kernel->element == element && kernel->bytes == bytes && servesModuli)
+    bool servesModuli = kind == abi::Kind::Reconstruct
+                            ? std::cmp_equal(kernel->moduli, moduli)
+                            : std::cmp_greater_equal(kernel->moduli, moduli);
+    if (kernel->element == element && std::cmp_equal(kernel->bytes, bytes) && servesModuli)
       return kernel;
   }
   return nullptr;

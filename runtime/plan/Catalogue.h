@@ -15,7 +15,7 @@ public:
   /// Null if the build made none of that name.
   static const Catalogue *find(std::string_view target);
 
-  Catalogue(std::string_view target, const abi::Catalogue &header, const abi::Kernel *kernels,
+  Catalogue(std::string_view target, const abi::Catalogue &header, const abi::Kernel *first,
             const abi::Code *code);
 
   /// `bytes` and `moduli` are as in abi::Kernel, and 0 where the kind has none. Null if the

@@ -5,10 +5,14 @@
 namespace crt {
 namespace {
 
+int64_t countPadded(int64_t total, int64_t block, int64_t tile) {
+  return total / block * alignUp(block, tile) + alignUp(total % block, tile);
+}
+
 /// One dimension, cut into blocks.
 struct Dimension {
   Dimension(int64_t total, int64_t block, int64_t tile)
-      : size(total), padded(total / block * alignUp(block, tile) + alignUp(total % block, tile)),
+      : size(total), padded(static_cast<double>(countPadded(total, block, tile))),
         blocks(total == 0 ? 1 : ceilDiv(total, block)) {}
 
   double size, padded, blocks;

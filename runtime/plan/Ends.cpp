@@ -46,8 +46,8 @@ void Ends::splitWide(const View &source, int64_t words, Range moduli,
   int64_t depth = words * kWordBytes;
   int64_t entries = ceilDiv(source.rows, layout.tileRows) * planes.tilesPerRow * layout.tileBytes();
 
-  for (int64_t first = 0; first < entries; first += plan.blocks.batch) {
-    abi::Batch batch{first, std::min(plan.blocks.batch, entries - first), planes.tilesPerRow};
+  launcher.forEachBlock(0, entries, plan.blocks.batch, [&](Range part) {
+    abi::Batch batch{part.first, part.size, planes.tilesPerRow};
     abi::Planes bytes =
         placePlanes(layout, workspace + plan.buffers.batchBytes.offset, batch.count, depth);
     launcher.launch(Kind::GatherBytes, abi::GatherBytesArguments{source, batch, words, bytes},
@@ -55,14 +55,14 @@ void Ends::splitWide(const View &source, int64_t words, Range moduli,
     launcher.launch(Kind::ReduceBytes,
                     abi::MatmulArguments{.lhs = powers,
                                          .rhs = bytes,
-                                         .product = {planes.data + first, planes.planeStride},
+                                         .product = {planes.data + batch.first, planes.planeStride},
                                          .rows = moduli.size,
                                          .columns = batch.count,
                                          .depth = depth,
                                          .moduli = table + moduli.first * kWordBytes,
                                          .isSigned = source.isSigned},
                     {moduli.size, batch.count, depth});
-  }
+  });
 }
 
 void Ends::reconstruct(abi::ReconstructArguments arguments, abi::Element element) const {
@@ -81,9 +81,9 @@ void Ends::reconstruct(abi::ReconstructArguments arguments, abi::Element element
 void Ends::reconstructWide(const abi::ReconstructArguments &arguments) const {
   int64_t tilesPerRow = arguments.planes.tilesPerRow;
   auto reconstructTiles = [&](int64_t firstTile, int64_t tiles) {
-    int64_t end = (firstTile + tiles) * layout.tileBytes();
-    for (int64_t first = firstTile * layout.tileBytes(); first < end; first += plan.blocks.batch)
-      reconstructBatch(arguments, {first, std::min(plan.blocks.batch, end - first), tilesPerRow});
+    launcher.forEachBlock(
+        firstTile * layout.tileBytes(), (firstTile + tiles) * layout.tileBytes(), plan.blocks.batch,
+        [&](Range part) { reconstructBatch(arguments, {part.first, part.size, tilesPerRow}); });
   };
   int64_t tileRows = ceilDiv(arguments.result.rows, layout.tileRows);
   if (arguments.isTriangle == 0)

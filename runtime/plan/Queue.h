@@ -28,6 +28,9 @@ public:
   virtual void launch(const abi::Kernel &kernel, const void *arguments, const Grid &grid) = 0;
   virtual abi::Address getTable(const TableKey &key) = 0;
 
+  /// Such a queue only prepares for its steps, so it needs one of each sort and not all.
+  virtual bool isRehearsal() const { return false; }
+
   /// Copies a block from the host into a packed one. Earlier steps may still be reading the block
   /// of the role's last upload, but none before that.
   virtual void upload(Role role, const View &host, const View &staged) = 0;
@@ -52,6 +55,16 @@ public:
   template <typename Arguments>
   void launch(abi::Kind kind, const Arguments &arguments, const Grid &grid) const {
     launch(find(kind), arguments, grid);
+  }
+
+  /// Cuts [first, end) into blocks of `size`. A rehearsal visits only the first two and the last.
+  template <typename Body>
+  void forEachBlock(int64_t first, int64_t end, int64_t size, Body body) const {
+    for (int64_t start = first; start < end; start += size) {
+      if (start > first + size && queue.isRehearsal())
+        start += (end - 1 - start) / size * size;
+      body(Range{start, std::min(size, end - start)});
+    }
   }
 
   /// result = +-lhs +- rhs. A sum that does not fit raises a flag at `status`, if that is not null.

@@ -3,18 +3,13 @@
 #include "plan/Ends.h"
 #include "plan/Workspace.h"
 
-#include <algorithm>
+#include <queue>
+#include <tuple>
 
 namespace crt {
 namespace {
 
 using abi::Kind;
-
-template <typename Body>
-void forEachBlock(int64_t first, int64_t end, int64_t size, Body body) {
-  for (; first < end; first += size)
-    body(Range{first, std::min(size, end - first)});
-}
 
 /// A block of the result.
 struct Block {
@@ -53,14 +48,15 @@ public:
         b{Role::B, problem.b, method.b, buffers.stagedB, buffers.rhs} {}
 
   void run() {
-    forEachBlock(0, problem.n(), blocks.n, [&](Range columns) {
-      forEachBlock(problem.isGram ? columns.first : 0, problem.m(), blocks.m, [&](Range rows) {
-        Block block{rows, columns, problem.isGram && rows == columns};
-        if (method.isDirect)
-          computeDirectly(block);
-        else
-          computeThroughLimbs(block);
-      });
+    launcher.forEachBlock(0, problem.n(), blocks.n, [&](Range columns) {
+      launcher.forEachBlock(problem.isGram ? columns.first : 0, problem.m(), blocks.m,
+                            [&](Range rows) {
+                              Block block{rows, columns, problem.isGram && rows == columns};
+                              if (method.isDirect)
+                                computeDirectly(block);
+                              else
+                                computeThroughLimbs(block);
+                            });
     });
   }
 
@@ -85,9 +81,9 @@ private:
     View view = side.operand.view.block(rows, depth);
     if (!machine.stages(view))
       return view;
-    if (problem.isGram && view.isSameAs(a.uploaded))
+    if (problem.isGram && view == a.uploaded)
       return a.staged;
-    if (!view.isSameAs(side.uploaded)) {
+    if (view != side.uploaded) {
       side.uploaded = view;
       side.staged = view.packedAt(locate(side.stagedBuffer, side.uploads++), view.isColumnMajor());
       launcher.queue.upload(side.role, view, side.staged);
@@ -145,7 +141,7 @@ private:
       return planes;
     };
     for (int64_t set = 0; set < method.sets(); ++set)
-      forEachBlock(0, planeDepth, kernel.maxDepth, [&](Range part) {
+      launcher.forEachBlock(0, planeDepth, kernel.maxDepth, [&](Range part) {
         launcher.launch(kernel,
                         abi::MatmulArguments{
                             from(lhs, set * moduli.size, part.first),
@@ -161,8 +157,8 @@ private:
 
   /// K is summed in residues, so its blocks change nothing in the result.
   abi::Planes multiplyDigits(const Block &block, int64_t aDigit, int64_t bDigit) {
-    forEachBlock(0, problem.k(), blocks.k, [&](Range depth) {
-      forEachBlock(0, method.moduli, blocks.moduli, [&](Range moduli) {
+    launcher.forEachBlock(0, problem.k(), blocks.k, [&](Range depth) {
+      launcher.forEachBlock(0, method.moduli, blocks.moduli, [&](Range moduli) {
         abi::Planes lhs = split(a, {block.rows, depth, moduli, aDigit});
         abi::Planes rhs = block.isSymmetric && aDigit == bDigit
                               ? lhs
@@ -199,7 +195,7 @@ private:
   }
 
   void sumSpecials(const Block &block, const View &target, bool negates) {
-    forEachBlock(0, problem.k(), blocks.k, [&](Range depth) {
+    launcher.forEachBlock(0, problem.k(), blocks.k, [&](Range depth) {
       View lhs = fetch(a, block.rows, depth);
       View rhs = fetch(b, block.columns, depth);
       launcher.launch(Kind::SumSpecials,
@@ -231,17 +227,33 @@ private:
   /// Adds up the products of all pairs of digits, lowest first, so that each touches only the few
   /// limbs at the top of the sum so far.
   void sumDigitProducts(const Block &block, View sum) {
-    std::vector<std::array<int64_t, 3>> pairs;
-    for (int64_t i = 0; i < method.a.digits(); ++i)
-      for (int64_t j = 0; j < method.b.digits(); ++j)
-        pairs.push_back({i * method.a.digitLimbs + j * method.b.digitLimbs, i, j});
-    std::ranges::sort(pairs);
+    auto listDigits = [&](const Cut &cut) {
+      std::vector<int64_t> digits;
+      launcher.forEachBlock(0, cut.digits(), 1,
+                            [&](Range digit) { digits.push_back(digit.first); });
+      return digits;
+    };
+    std::vector<int64_t> bDigits = listDigits(method.b);
+    // For each digit of A, its next pair: the shift, that digit, and a position among B's.
+    using Cursor = std::tuple<int64_t, int64_t, size_t>;
+    std::priority_queue<Cursor, std::vector<Cursor>, std::greater<>> cursors;
+    auto push = [&](int64_t aDigit, size_t position) {
+      if (position < bDigits.size())
+        cursors.emplace(aDigit * method.a.digitLimbs + bDigits[position] * method.b.digitLimbs,
+                        aDigit, position);
+    };
+    for (int64_t aDigit : listDigits(method.a))
+      push(aDigit, 0);
 
     View product = getLimbs(buffers.spare, block, method.productLimbs);
     sum.limbs = 0;
-    for (auto [shift, aDigit, bDigit] : pairs) {
-      ends.reconstruct({multiplyDigits(block, aDigit, bDigit), product, block.isSymmetric},
-                       abi::Element::Integer);
+    while (!cursors.empty()) {
+      auto [shift, aDigit, position] = cursors.top();
+      cursors.pop();
+      push(aDigit, position + 1);
+      ends.reconstruct(
+          {multiplyDigits(block, aDigit, bDigits[position]), product, block.isSymmetric},
+          abi::Element::Integer);
       View before = sum.digit({shift, sum.limbs - shift});
       sum.limbs = shift + product.limbs + 1;
       launcher.add(sum.digit({shift, product.limbs + 1}), product, false, before);

@@ -42,9 +42,9 @@ void multiply(Limbs &value, uint64_t factor) {
 /// Returns the remainder.
 uint64_t divide(Limbs &value, uint64_t divisor) {
   uint64_t remainder = 0;
-  for (auto limb = value.rbegin(); limb != value.rend(); ++limb) {
-    DoubleLimb dividend = DoubleLimb{remainder} << kLimbBits | *limb;
-    *limb = static_cast<uint64_t>(dividend / divisor);
+  for (size_t i = value.size(); i-- > 0;) {
+    DoubleLimb dividend = DoubleLimb{remainder} << kLimbBits | value[i];
+    value[i] = static_cast<uint64_t>(dividend / divisor);
     remainder = static_cast<uint64_t>(dividend % divisor);
   }
   return remainder;

@@ -134,7 +134,7 @@ Problem readArguments(const crt_matrix &a, const crt_matrix &b, const crt_matrix
   requireArgument(a.data || left.denseBytes() == 0 || isZero(options.alpha), "A's data is null");
   requireArgument(b.data || right.denseBytes() == 0 || isZero(options.alpha), "B's data is null");
 
-  problem.isGram = left.isSameAs(right) && (left.isFloat || options.a_bits == options.b_bits);
+  problem.isGram = left == right && (left.isFloat || options.a_bits == options.b_bits);
   problem.update = {std::to_array(options.alpha), std::to_array(options.beta),
                     isUnit(options.alpha) && (isUnit(options.beta) || isZero(options.beta))};
   return problem;

@@ -49,7 +49,7 @@ std::vector<View> findOverlapped(const Problem &problem) {
 
 void ObservedQueue::launch(const abi::Kernel &kernel, const void *arguments, const Grid &grid) {
   backend.load(kernel);
-  if (isRehearsal)
+  if (rehearses)
     return;
   if (report)
     report->kernels.emplace(kernel.name.data());
@@ -59,7 +59,7 @@ void ObservedQueue::launch(const abi::Kernel &kernel, const void *arguments, con
 }
 
 void ObservedQueue::upload(Role role, const View &host, const View &staged) {
-  if (isRehearsal)
+  if (rehearses)
     return;
   if (isTimed)
     backend.mark(CRT_PHASE_COPY);
@@ -67,7 +67,7 @@ void ObservedQueue::upload(Role role, const View &host, const View &staged) {
 }
 
 void ObservedQueue::download(const View &staged, const View &host) {
-  if (isRehearsal)
+  if (rehearses)
     return;
   if (isTimed)
     backend.mark(CRT_PHASE_COPY);
@@ -118,7 +118,7 @@ void Call::copyOverlapped(Problem &problem, abi::Address space) {
     View copy = view.packedAt(address, view.isColumnMajor());
     getLauncher(getOwner(view), problem).add(copy, view);
     for (Operand *operand : {&problem.a, &problem.b})
-      if (operand->view.isSameAs(view))
+      if (operand->view == view)
         operand->view = copy;
   }
 }
@@ -176,7 +176,7 @@ void Call::run(Problem &problem, const Plan &plan) {
   if (!isQuery)
     space = options.workspace ? toAddress(options.workspace) + aheadBytes
                               : device.workspace.reserve(copyBytes + bufferBytes);
-  onDevice.isRehearsal = onHost.isRehearsal = isQuery;
+  stopLooking();
   copyOverlapped(problem, space);
   hasRun = true;
   schedule(problem, device.getMachine(), plan, space + copyBytes, getStatus(device), onDevice);

@@ -15,11 +15,12 @@ public:
 
   void launch(const abi::Kernel &kernel, const void *arguments, const Grid &grid) override;
   abi::Address getTable(const TableKey &key) override { return backend.getTable(key); }
+  bool isRehearsal() const override { return rehearses; }
   void upload(Role role, const View &host, const View &staged) override;
   void download(const View &staged, const View &host) override;
 
   Backend &backend;
-  bool isRehearsal = false;
+  bool rehearses = false;
 
 private:
   Report *report;
@@ -53,6 +54,8 @@ public:
   std::optional<Plan> tryToPlan(const Problem &problem);
   /// Makes the workspace cover `problem` too, in case it has to follow. False if it cannot.
   bool allowFor(const Problem &problem);
+  /// The plan needs no more from the data, so from here on a query only loads kernels.
+  void stopLooking() { onDevice.rehearses = onHost.rehearses = isQuery; }
   /// Schedules a plan, and points `problem` at any copies of its operands. A query only loads.
   void run(Problem &problem, const Plan &plan);
   /// Waits unless the call only enqueues, and throws what kernels have found.

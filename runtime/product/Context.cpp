@@ -127,6 +127,9 @@ void Context::run(const crt_matrix &a, const crt_matrix &b, const crt_matrix *c,
         gpu->requireReachable(name, view->data, view->isOnGpu);
     if (options.workspace && options.workspace_bytes > 0)
       gpu->requireReachable("the workspace", toAddress(options.workspace), /*isOnGpu=*/true);
+    // Host threads read and write host matrices, which earlier work on the stream may still use.
+    if (!problem.a.view.isOnGpu || !problem.b.view.isOnGpu || !problem.c.isOnGpu)
+      gpu->wait();
   }
   makeResultRowMajor(problem, options);
   (problem.c.isFloat ? multiplyFloats : multiplyIntegers)(call, problem);

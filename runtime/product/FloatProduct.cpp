@@ -26,8 +26,8 @@ int64_t countAffordableSums(const Problem &problem, crt_accuracy accuracy) {
 
 class FloatProduct {
 public:
-  FloatProduct(Call &call, const Problem &given)
-      : call(call), problem(given),
+  FloatProduct(Call &call, Problem given)
+      : call(call), problem(std::move(given)),
         affordableSums(countAffordableSums(problem, call.options.accuracy)),
         lines(call, problem, sizeof(int64_t) + affordableSums * sizeof(abi::Position)) {
     problem.a.scales = lines.getScales(0);
@@ -42,10 +42,9 @@ public:
     problem.boundLog2 = std::log2(problem.k()) + 2.0 * bits;
     problem.mayHaveSpecials = true;
     Plan plan = call.plan(problem);
-    if (!call.isQuery) {
-      lines.scan(/*measuresMagnitudes=*/false);
-      lines.chooseScales({bits, bits}, /*isWindow=*/true);
-    }
+    call.stopLooking();
+    lines.scan(/*measuresMagnitudes=*/false);
+    lines.chooseScales({bits, bits}, /*isWindow=*/true);
     say("a fixed window of ", bits, " bits");
     call.run(problem, plan);
   }
@@ -154,7 +153,7 @@ void multiplyFloats(Call &call, Problem problem) {
     problem.update.alpha = {0, 0};
     return call.run(problem, call.plan(problem));
   }
-  FloatProduct product(call, problem);
+  FloatProduct product(call, std::move(problem));
   if (call.options.accuracy == CRT_WINDOW)
     product.runWindow();
   else

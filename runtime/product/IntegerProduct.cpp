@@ -16,7 +16,7 @@ constexpr int64_t kScanRows = 1 << 16;
 void scanOn(Backend &backend, Call &call, const Problem &problem, Summaries &summaries) {
   std::array views{problem.a.view, problem.b.view};
   std::array<int64_t, 2> rows{};
-  for (size_t side = 0; side < (problem.isGram ? 1 : 2); ++side)
+  for (size_t side = 0; side < (problem.isGram ? 1U : 2U); ++side)
     if (&call.getOwner(views[side]) == &backend)
       rows[side] = std::min(views[side].rows, kScanRows);
   if (rows[0] + rows[1] == 0)
@@ -72,7 +72,7 @@ void takeDeclaredWidth(Operand &operand, int64_t declared) {
 }
 
 void checkDeclaredWidth(Call &call, const Problem &problem, const View &stored, int64_t bits) {
-  if (bits == stored.valueBits() || call.isQuery)
+  if (bits == stored.valueBits())
     return;
   Backend &owner = call.getOwner(stored);
   call.getLauncher(owner, problem)
@@ -128,6 +128,7 @@ void multiplyIntegers(Call &call, Problem problem) {
   problem.b.view = problem.b.view.narrowed(problem.b.bits);
   call.protectOperands(problem);
   Plan plan = call.plan(problem);
+  call.stopLooking();
   if (hasTerms && call.options.a_bits != 0) {
     checkDeclaredWidth(call, problem, stored[0], problem.a.bits);
     if (!problem.isGram)

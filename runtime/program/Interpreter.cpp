@@ -153,7 +153,7 @@ private:
     for (size_t index = 0; index < invocation.results.size(); ++index) {
       const View &landing = storage.landings[index];
       const View &computed = invocation.values[invocation.program.results[index]].matrix;
-      if (!computed.isSameAs(landing))
+      if (computed != landing)
         getLauncher(landing).add(landing, computed);
     }
     for (size_t index = 0; index < invocation.results.size(); ++index) {
@@ -161,7 +161,7 @@ private:
       const View &landing = storage.landings[index];
       if (result.denseBytes() > 0 && machine.stages(result))
         backend.download(landing, result);
-      else if (!landing.isSameAs(result))
+      else if (landing != result)
         getLauncher(result).add(result, landing);
     }
   }

@@ -29,8 +29,10 @@ int countUsableCores() {
 class ThreadPool::Crew {
 public:
   explicit Crew(int workerCount) {
-    for (int i = 0; i < workerCount; ++i)
-      workers.emplace_back([this](const std::stop_token &stop) { serve(stop); });
+    // Where the system refuses a thread, the work is shared among those that started.
+    workers.reserve(workerCount);
+    while (std::ssize(workers) < workerCount && tryToStartWorker()) {
+    }
   }
 
   /// A forked child inherits the object but none of its threads.
@@ -50,6 +52,15 @@ public:
   }
 
 private:
+  bool tryToStartWorker() {
+    try {
+      workers.emplace_back([this](const std::stop_token &stop) { serve(stop); });
+      return true;
+    } catch (const std::system_error &) {
+      return false;
+    }
+  }
+
   void serve(const std::stop_token &stop) {
     uint64_t served = 0;
     std::unique_lock lock(mutex);
@@ -95,7 +106,8 @@ void ThreadPool::forRanges(int64_t count, double itemNanoseconds,
     return;
   }
 
-  int64_t rangeSize = std::max<int64_t>(1, static_cast<int64_t>(kRangeNanoseconds / itemNanoseconds));
+  int64_t rangeSize =
+      std::max<int64_t>(1, static_cast<int64_t>(kRangeNanoseconds / itemNanoseconds));
   std::atomic<int64_t> next = 0;
   std::exception_ptr failure;
   std::once_flag failed;

@@ -1,7 +1,7 @@
 #include "support/View.h"
 
 #include <algorithm>
-#include <cstring>
+
 #include <utility>
 
 namespace crt {
@@ -71,11 +71,6 @@ View View::packedAt(abi::Address address, bool inColumns) const {
   view.rowStride = entryBytes() * (inColumns ? 1 : columns);
   view.columnStride = entryBytes() * (inColumns ? rows : 1);
   return view;
-}
-
-bool View::isSameAs(const View &other) const {
-  return std::memcmp(this, &other, sizeof(abi::Matrix)) == 0 && isFloat == other.isFloat &&
-         isOnGpu == other.isOnGpu;
 }
 
 bool View::mayOverlap(const View &other) const {

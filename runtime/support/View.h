@@ -43,7 +43,7 @@ struct View : abi::Matrix {
   /// This view, transposed if need be, so that its row-major order is that of a packed copy.
   View inOrderOf(const View &packed) const { return packed.isColumnMajor() ? transposed() : *this; }
 
-  bool isSameAs(const View &other) const;
+  bool operator==(const View &) const = default;
   /// Whether the two can share a byte. It may err towards yes.
   bool mayOverlap(const View &other) const;
 };

@@ -122,6 +122,26 @@ TEST_P(IntegerDevice, EveryMixOfHostAndDeviceMemory) {
   }
 }
 
+TEST_P(IntegerDevice, HostOperandWaitsForTheStreamThatFillsIt) {
+  constexpr size_t kDelayBytes = size_t{1} << 30;
+  constexpr int64_t kValue = 3;
+  harness::Stream stream;
+  harness::DeviceBuffer value(sizeof kValue), slowSource(kDelayBytes), slowTarget(kDelayBytes);
+  value.upload(&kValue, sizeof kValue);
+  harness::PinnedBuffer operand(sizeof kValue);
+  *static_cast<int64_t *>(operand.data()) = 0;
+  for (int i = 0; i < 50; ++i)
+    stream.copy(slowTarget.data(), slowSource.data(), kDelayBytes);
+  stream.copy(operand.data(), value.data(), sizeof kValue);
+
+  int64_t square = 0;
+  crt_matrix x = crt_dense(operand.data(), CRT_INT64, CRT_HOST, 1, 1, 1);
+  Call call{x, x, crt_dense(&square, CRT_INT64, CRT_HOST, 1, 1, 1)};
+  call.options.stream = stream.handle();
+  ASSERT_TRUE(succeeded(multiply(target, call)));
+  EXPECT_EQ(square, kValue * kValue);
+}
+
 TEST_P(IntegerDevice, AutomaticContextFollowsDeviceMemory) {
   Context context = createContext({"Automatic", CRT_DEVICE_AUTO, nullptr, CRT_CUDA});
   Outcome outcome = outcomeOf({kCudaDevice, context.get()}, {.a = {{3}}, .b = {{5}}});

@@ -1,6 +1,7 @@
 // The steps that only a GPU or a huge product would take, run on the CPU's kernels by describing
 // the CPU as another machine. Each result must equal, bit for bit, that of the ordinary plan.
 
+#include "plan/Schedule.h"
 #include "product/Arguments.h"
 #include "product/Products.h"
 
@@ -82,7 +83,7 @@ protected:
     return c;
   }
 
-  std::mt19937_64 random;
+  std::mt19937_64 random{1}; // NOLINT(bugprone-random-generator-seed): tests repeat.
   std::vector<uint64_t> a, b, initialC;
   ThreadPool threads{2};
   CpuBackend host{nullptr, threads};
@@ -107,6 +108,48 @@ TEST_P(Schedule, StrassenChangesNoBit) {
   if (!GetParam().isGram && GetParam().limbs <= 2 && GetParam().beta == 0)
     EXPECT_THAT(report.explanation, testing::HasSubstr("Strassen"));
   EXPECT_TRUE(multiplyOn(device, report.workspaceBytes / 3) == expected) << report.explanation;
+}
+
+/// Counts launches, and notes the kernels and tables that they need.
+class Recorder : public Queue {
+public:
+  explicit Recorder(bool rehearses) : rehearses(rehearses) {}
+
+  void launch(const abi::Kernel &kernel, const void *, const Grid &) override {
+    kernels.insert(&kernel);
+    ++launches;
+  }
+  abi::Address getTable(const TableKey &key) override {
+    tables.insert(key);
+    return 0;
+  }
+  bool isRehearsal() const override { return rehearses; }
+  void upload(Role, const View &, const View &) override {}
+  void download(const View &, const View &) override {}
+
+  bool rehearses;
+  int64_t launches = 0;
+  std::set<const abi::Kernel *> kernels;
+  std::set<TableKey> tables;
+};
+
+TEST(Rehearsal, NeedsTheSameKernelsAndTablesInFewerSteps) {
+  ThreadPool threads(1);
+  Machine machine = CpuBackend(nullptr, threads).getMachine();
+  for (int64_t bits : {1200, 90'000}) {
+    Problem problem{.a = {View::interleaved(0, 100, 300, countLimbs(bits + 1)), bits},
+                    .b = {View::interleaved(0, 90, 300, countLimbs(bits / 2)), bits / 2 - 1},
+                    .c = View::interleaved(0, 100, 90, countLimbs(2 * bits))};
+    problem.boundLog2 = problem.worstBoundLog2();
+    Plan plan = choosePlan(problem, machine, 4 * findLeastWorkspace(problem, machine)).value();
+    Recorder whole(false);
+    Recorder rehearsal(true);
+    schedule(problem, machine, plan, 0, 0, whole);
+    schedule(problem, machine, plan, 0, 0, rehearsal);
+    EXPECT_EQ(rehearsal.kernels, whole.kernels);
+    EXPECT_TRUE(rehearsal.tables == whole.tables);
+    EXPECT_LT(rehearsal.launches, whole.launches / 2);
+  }
 }
 
 INSTANTIATE_TEST_SUITE_P(

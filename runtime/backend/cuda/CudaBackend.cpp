@@ -12,11 +12,23 @@ namespace {
 constexpr int kHopperCapability = 90;
 constexpr double kShareOfFreeMemory = 0.8;
 
-const Catalogue &chooseCatalogue(const Device &device, std::string_view target) {
-  bool isHopper = device.capability == kHopperCapability;
-  if (target == "sm_90a" && !isHopper)
-    fail(CRT_DEVICE_UNAVAILABLE, device.name, " cannot run the GPU target sm_90a");
-  return *Catalogue::find(isHopper && (target.empty() || target == "sm_90a") ? "sm_90a" : "sm_80");
+/// A cubin needs a card of its own major version, and a driver no older than its assembler.
+bool runsCubins(Device &device, const Catalogue &catalogue) {
+  const abi::Kernel &probe = *catalogue.findKernel(abi::Kind::Add, {});
+  const void *cubin = catalogue.codeOf(probe).native;
+  return cubin && device.canLoad(probe, cubin);
+}
+
+const Catalogue &chooseCatalogue(Device &device, std::string_view target) {
+  if (target == "sm_80")
+    return *Catalogue::find(target);
+  const Catalogue &hopper = *Catalogue::find("sm_90a");
+  bool hasPtx = hopper.codeOf(hopper.kernels.front()).ptx != nullptr;
+  if (device.capability == kHopperCapability && (hasPtx || runsCubins(device, hopper)))
+    return hopper;
+  if (!target.empty())
+    fail(CRT_DEVICE_UNAVAILABLE, device.name, " or its driver cannot run the GPU target sm_90a");
+  return *Catalogue::find("sm_80");
 }
 
 } // namespace
@@ -36,8 +48,7 @@ CudaBackend::CudaBackend(int deviceIndex, std::string_view target, ThreadPool &t
     : device(Device::get(deviceIndex)), driver(device.driver), threads(threads),
       machine(describeGpu(chooseCatalogue(device, target), device.multiprocessors)),
       functions(machine.catalogue->kernels.size()) {
-  // A cubin runs only within its own major version.
-  usesPtx = machine.catalogue->target == "sm_80" && device.capability / 10 != 8;
+  usesPtx = !runsCubins(device, *machine.catalogue);
 }
 
 void CudaBackend::useCatalogue(const Catalogue &catalogue) {
@@ -96,7 +107,7 @@ void CudaBackend::requireReachable(const char *name, abi::Address address, bool 
 }
 
 Handle CudaBackend::getFunction(const abi::Kernel &kernel, const abi::Code &code) {
-  return device.getFunction(kernel, usesPtx || !code.native ? code.ptx : code.native);
+  return device.getFunction(kernel, (usesPtx && code.ptx) || !code.native ? code.ptx : code.native);
 }
 
 void CudaBackend::load(const abi::Kernel &kernel) {

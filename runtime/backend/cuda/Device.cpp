@@ -3,6 +3,7 @@
 #include "support/Error.h"
 
 #include <unistd.h>
+#include <utility>
 
 namespace crt::cuda {
 
@@ -51,6 +52,21 @@ void Device::leave(int savedCaptureMode) const noexcept {
   driver.popContext.attempt(&popped);
 }
 
+bool Device::canLoad(const abi::Kernel &kernel, const void *image) {
+  int savedCaptureMode = 0;
+  enter(savedCaptureMode);
+  std::unique_ptr<int, std::function<void(int *)>> entered(&savedCaptureMode,
+                                                           [this](int *mode) { leave(*mode); });
+  try {
+    getFunction(kernel, image);
+    return true;
+  } catch (const Error &error) {
+    if (error.status() != CRT_DRIVER_ERROR)
+      throw;
+    return false;
+  }
+}
+
 Handle Device::getFunction(const abi::Kernel &kernel, const void *image) {
   std::scoped_lock lock(mutex);
   if (auto found = functions.find(image); found != functions.end())
@@ -61,6 +77,13 @@ Handle Device::getFunction(const abi::Kernel &kernel, const void *image) {
   driver.getFunction(&function, module, kernel.name.data());
   driver.setFunctionAttribute(function, kFunctionMaxDynamicShared,
                               static_cast<int>(kernel.sharedBytes));
+  // The first launch would otherwise grow the stack, which allocates and waits.
+  int frameBytes = 0;
+  size_t stackBytes = 0;
+  driver.getFunctionAttribute(&frameBytes, kFunctionLocalBytes, function);
+  driver.getLimit(&stackBytes, kLimitStackBytes);
+  if (std::cmp_greater(frameBytes, stackBytes))
+    driver.setLimit(kLimitStackBytes, frameBytes);
   return functions[image] = function;
 }
 

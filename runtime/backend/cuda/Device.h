@@ -20,6 +20,8 @@ public:
   void enter(int &savedCaptureMode) const;
   void leave(int savedCaptureMode) const noexcept;
 
+  bool canLoad(const abi::Kernel &kernel, const void *image);
+
   /// The rest need the context to be current. What they return can be destroyed anywhere.
   Handle getFunction(const abi::Kernel &kernel, const void *image);
   Memory allocate(int64_t bytes) const;

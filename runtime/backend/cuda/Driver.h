@@ -41,10 +41,13 @@ struct Driver {
   Function<Handle *, int> retainPrimaryContext{"cuDevicePrimaryCtxRetain"};
   Function<Handle> pushContext{"cuCtxPushCurrent_v2"};
   Function<Handle *> popContext{"cuCtxPopCurrent_v2"};
+  Function<size_t *, int> getLimit{"cuCtxGetLimit"};
+  Function<int, size_t> setLimit{"cuCtxSetLimit"};
   Function<int *> exchangeCaptureMode{"cuThreadExchangeStreamCaptureMode"};
 
   Function<Handle *, const void *> loadModule{"cuModuleLoadData"};
   Function<Handle *, Handle, const char *> getFunction{"cuModuleGetFunction"};
+  Function<int *, int, Handle> getFunctionAttribute{"cuFuncGetAttribute"};
   Function<Handle, int, int> setFunctionAttribute{"cuFuncSetAttribute"};
   Function<Handle, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, Handle,
            const void **, void **>
@@ -75,6 +78,8 @@ struct Driver {
 constexpr int kAttributeMultiprocessors = 16;
 constexpr int kAttributeCapabilityMajor = 75;
 constexpr int kAttributeCapabilityMinor = 76;
+constexpr int kLimitStackBytes = 0;
+constexpr int kFunctionLocalBytes = 3;
 constexpr int kFunctionMaxDynamicShared = 8;
 constexpr int kPointerMemoryType = 2;
 constexpr int kPointerIsManaged = 8;

@@ -72,7 +72,7 @@ void Transfers::drain() {
 }
 
 void Transfers::copyBack(const Download &download) {
-  const auto &[staged, host, isWritten] = download;
+  auto [staged, host, isWritten] = download;
   driver.holdStreamUntil(copyStream.get(), isWritten, 0);
   Parts parts(host);
   int64_t started = 0;
