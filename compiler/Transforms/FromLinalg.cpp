@@ -39,7 +39,7 @@ bool keepsValues(WrapOp wrap) {
 /// only if that is allowed.
 Value unwrap(Value matrix, unsigned bits, bool mayWiden) {
   while (auto wrap = matrix.getDefiningOp<WrapOp>()) {
-    if (!keepsValues(wrap) && !(mayWiden && getWidth(wrap) >= bits))
+    if (!keepsValues(wrap) && (!mayWiden || getWidth(wrap) < bits))
       break;
     matrix = wrap.getInput();
   }

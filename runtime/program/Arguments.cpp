@@ -16,7 +16,7 @@ View readStorage(const std::string &name, const crt_matrix *matrix, const abi::S
   requireArgument(matrix != nullptr, name, " is null");
   View view = readMatrix(name.c_str(), *matrix);
   int64_t limbBits = std::clamp<int64_t>(std::bit_ceil<uint64_t>(step.width), 8, kLimbBits);
-  requireArgument(!view.isFloat && view.isSigned == step.isSigned &&
+  requireArgument(!view.isFloat && view.isSigned == int64_t{step.isSigned} &&
                       8 * view.limbBytes == limbBits && view.limbs == countLimbs(step.width),
                   name, " has ", step.width, "-bit entries, so it must be CRT_",
                   step.isSigned ? "" : "U", "INT", limbBits,
