@@ -57,7 +57,7 @@ LogicalResult MmaOp::verify() {
   // A warpgroup's 128 threads share 64 rows.
   int64_t count = getRing().getType().getTiling().getColumns() / 2;
   ArrayRef<Type> sums = cast<LLVM::LLVMStructType>(getType()).getBody();
-  if (static_cast<int64_t>(sums.size()) != count ||
+  if (std::ssize(sums) != count ||
       !llvm::all_of(sums, [](Type sum) { return sum.isSignlessInteger(kWordBits); }))
     return emitOpError() << "needs " << count << " sums of type i32 in each thread";
   return success();

@@ -22,7 +22,7 @@ LogicalResult verifyProductShapes(Operation *op, std::array<int64_t, 2> lhs,
     return op->emitOpError() << "needs max_k to bound its dynamic inner dimension";
   if (ShapedType::isStatic(rhs[1]) && rhs[1] != depth)
     return op->emitOpError() << "has inner dimensions " << depth << " and " << rhs[1];
-  if (maxK && static_cast<uint64_t>(depth) > *maxK)
+  if (maxK && std::cmp_greater(depth, *maxK))
     return op->emitOpError() << "has inner dimension " << depth << ", above max_k " << *maxK;
   return verifyShape(op, op->getResult(0), {lhs[0], rhs[0]});
 }
@@ -151,8 +151,8 @@ LogicalResult ReadResiduesOp::verify() {
   return verifyHoldsResidues(*this, getResult(), Bound(basis.getModuli().front()));
 }
 
-LogicalResult LaunchOp::verifySymbolUses(SymbolTableCollection &symbols) {
-  if (!symbols.lookupNearestSymbolFrom(*this, getKernel()))
+LogicalResult LaunchOp::verifySymbolUses(SymbolTableCollection &symbolTable) {
+  if (!symbolTable.lookupNearestSymbolFrom(*this, getKernel()))
     return emitOpError() << "names no kernel: " << getKernel();
   return success();
 }

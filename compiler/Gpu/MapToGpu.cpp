@@ -100,7 +100,7 @@ public:
     Ints vectors;
     for (size_t i = 0; i < inputs[0].size(); ++i)
       vectors.push_back(gatherLanes({inputs[0][i], inputs[1][i], inputs[2][i], inputs[3][i]}));
-    Int columns = kGpuLayout.columnOf(quad.word, b.iota(4));
+    Int columns = kGpuLayout.columnOf(quad.word.zext(32), b.iota(4).zext(32)).zext(64);
     WarpStores(*this, result).storeEntries(quad.row, columns, compute(columns, vectors));
   }
 
@@ -188,8 +188,8 @@ private:
                         .zext(32);
     Int slow = block / fastCount;
     Int fast = block - slow * fastCount;
-    return {select(isColumnMajor, fast, slow).zext(64) * tiling.getRows(),
-            select(isColumnMajor, slow, fast).zext(64) * tiling.getColumns()};
+    return {(select(isColumnMajor, fast, slow) * tiling.getRows()).zext(64),
+            (select(isColumnMajor, slow, fast) * tiling.getColumns()).zext(64)};
   }
 
   int64_t getQuadCount() const { return tiling.getRows() / getWarps(); }
@@ -201,8 +201,8 @@ private:
         warp % kColumnMajorRows * (kWarpThreads / kColumnMajorRows) + lane / kColumnMajorRows;
     Int down =
         (warp / kColumnMajorRows * count + index) * kColumnMajorRows + lane % kColumnMajorRows;
-    Int row = task.first + select(isColumnMajor, down, warp * count + index);
-    Int word = task.second / 4 + select(isColumnMajor, across, lane);
+    Int row = asIndex(task.first + select(isColumnMajor, down, warp * count + index));
+    Int word = asIndex(task.second / 4 + select(isColumnMajor, across, lane));
     return {row, word, row, word};
   }
 

@@ -17,7 +17,9 @@ struct Quad {
   int64_t lanes() const { return std::max(row.lanes(), word.lanes()); }
   /// By whole vectors of rows, and whole tiles of columns.
   Quad movedBy(Int rows, Int columns) const {
-    return {firstRow + rows, firstWord + columns / 4, row + rows, word + columns / 4};
+    Int words = (columns.zext(32) / 4).zext(64);
+    return {asIndex(firstRow + rows), asIndex(firstWord + words), asIndex(row + rows),
+            asIndex(word + words)};
   }
 };
 

@@ -3,8 +3,8 @@
 namespace mlir::crt {
 
 MatrixRef::MatrixRef(const Record<abi::Matrix> &record)
-    : data(record.pointer(&abi::Matrix::data)), rows(record[&abi::Matrix::rows]),
-      columns(record[&abi::Matrix::columns]), limbs(record[&abi::Matrix::limbs]),
+    : data(record.pointer(&abi::Matrix::data)), rows(asIndex(record[&abi::Matrix::rows])),
+      columns(asIndex(record[&abi::Matrix::columns])), limbs(record[&abi::Matrix::limbs]),
       rowStride(record[&abi::Matrix::rowStride]), columnStride(record[&abi::Matrix::columnStride]),
       limbStride(record[&abi::Matrix::limbStride]), limbBytes(record[&abi::Matrix::limbBytes]),
       isSigned(record.flag(&abi::Matrix::isSigned)), b(&record.builder()) {}
@@ -60,6 +60,15 @@ PlanesRef::PlanesRef(const Record<abi::Planes> &record, const abi::PlaneLayout &
     : layout(layout), data(record.pointer(&abi::Planes::data)),
       planeStride(record[&abi::Planes::planeStride]),
       tilesPerRow(record[&abi::Planes::tilesPerRow]) {}
+
+Ptr PlanesRef::quad(Int row, Int word) const {
+  // Only the tile's offset needs 64 bits.
+  Int row32 = row.zext(32);
+  Int word32 = word.zext(32);
+  Int tile = row32 / layout.tileRows * tilesPerRow.zext(32) + word32 / layout.tileWords;
+  Int inTile = layout.offsetOf(row32 % layout.tileRows, word32 % layout.tileWords, row32.like(0));
+  return data + (tile.zext(64) * layout.tileBytes() + inTile.zext(64));
+}
 
 Ptr PlanesRef::tile(Int plane, Int tileRow, Int tileColumn) const {
   return data + (plane * planeStride + (tileRow * tilesPerRow + tileColumn) * layout.tileBytes());

@@ -10,6 +10,9 @@ namespace mlir::crt {
 constexpr int64_t kLimbBytes = kLimbBits / 8;
 constexpr int64_t kWordBytes = kWordBits / 8;
 
+/// Rows and columns are below 2^32, even past an edge. Saying so halves the work on them on a GPU.
+inline Int asIndex(Int value) { return value.zext(32).zext(64); }
+
 class MatrixRef {
 public:
   explicit MatrixRef(const Record<abi::Matrix> &record);
@@ -46,7 +49,7 @@ public:
   PlanesRef(const Record<abi::Planes> &record, const abi::PlaneLayout &layout);
 
   /// Where a quad is in the first plane.
-  Ptr quad(Int row, Int word) const { return data + layout.offsetOf(row, word, tilesPerRow); }
+  Ptr quad(Int row, Int word) const;
   Ptr tile(Int plane, Int tileRow, Int tileColumn) const;
 
   abi::PlaneLayout layout;

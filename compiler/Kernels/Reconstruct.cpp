@@ -76,8 +76,8 @@ void forEachResidues(Mapping &m, const Record<Arguments> &arguments, ArrayRef<in
   Record<abi::Quadrants> quadrants = arguments[&Arguments::quadrants];
   Int isStrassen =
       quadrants.flag(&abi::Quadrants::rows) & b.boolean(abi::takesStrassen(moduli.size()));
-  Int rows = select(isStrassen, quadrants[&abi::Quadrants::rows], result.rows);
-  Int columns = select(isStrassen, quadrants[&abi::Quadrants::columns], result.columns);
+  Int rows = asIndex(select(isStrassen, quadrants[&abi::Quadrants::rows], result.rows));
+  Int columns = asIndex(select(isStrassen, quadrants[&abi::Quadrants::columns], result.columns));
 
   m.forEachQuad(
       select(isStrassen, 4 * rows, rows), columns, b.boolean(false), [&](const Quad &inGrid) {
@@ -88,9 +88,9 @@ void forEachResidues(Mapping &m, const Record<Arguments> &arguments, ArrayRef<in
         Int quadrant = turn % 4;
         Quad inPlanes = inGrid.movedBy((turn / 4 - turn) * kTurnRows, b.i64(0));
         Quad quad = inPlanes.movedBy(quadrant / 2 * rows, quadrant % 2 * columns);
-        Int firstColumn = quad.firstWord / layout.tileWords * layout.tileColumns();
-        Int isAbove =
-            arguments.flag(&Arguments::isTriangle) & (firstColumn >= quad.firstRow + quad.lanes());
+        Int firstColumn = asIndex(quad.firstWord / layout.tileWords * layout.tileColumns());
+        Int isAbove = arguments.flag(&Arguments::isTriangle) &
+                      (firstColumn >= asIndex(quad.firstRow + quad.lanes()));
         b.when((quad.firstRow < result.rows) & (firstColumn < result.columns) & ~isAbove, [&] {
           m.storeEntries(
               result, quad,

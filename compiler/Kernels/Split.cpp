@@ -14,7 +14,7 @@ Ints loadInteger(KernelBuilder &b, const MatrixRef &source, Ptr entry, int64_t b
     int64_t width = std::min<int64_t>(kLimbBits, 8 * (bytes - limb * kLimbBytes));
     Int value = b.loadConstant(entry + limb * source.limbStride, width);
     words.push_back(value.zext(kWordBits));
-    if (width > kWordBits)
+    if (std::cmp_greater(width, kWordBits))
       words.push_back((value >> kWordBits).zext(kWordBits));
   }
   return words;

@@ -55,7 +55,7 @@ protected:
   void SetUp() override {
     a = draw(kM * kK, GetParam().limbs);
     b = draw(kN * kK, GetParam().limbs);
-    initialC = draw(kM * kN, GetParam().resultLimbs);
+    initialC = draw(kM * std::max(kM, kN), GetParam().resultLimbs);
     if (GetParam().hasInfinity)
       a[7 * GetParam().limbs] = std::bit_cast<uint64_t>(std::numeric_limits<double>::infinity());
   }
