@@ -16,7 +16,7 @@ Device &Device::get(int index) {
   return devices.try_emplace(index, driver, index).first->second;
 }
 
-Device::Device(const Driver &driver, int index) : driver(driver), index(index) {
+Device::Device(const Driver &driver, int index) : driver(driver), index(index), process(getpid()) {
   constexpr int kLeastCapability = 80;
   int count = 0;
   driver.countDevices(&count);
@@ -88,10 +88,11 @@ Handle Device::getFunction(const abi::Kernel &kernel, const void *image) {
 }
 
 Memory Device::own(void *object, const Function<void *> &destroy) const {
-  return {object, [this, &destroy, owner = getpid()](void *owned) {
+  // std::function holds two pointers without allocating, so nothing can throw and lose the object.
+  return {object, [this, &destroy](void *owned) {
             Handle popped = nullptr;
             // A forked child has the object but not the driver's state.
-            if (owner != getpid() || !driver.pushContext.attempt(context))
+            if (process != getpid() || !driver.pushContext.attempt(context))
               return;
             destroy.attempt(owned);
             driver.popContext.attempt(&popped);

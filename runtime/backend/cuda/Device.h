@@ -5,6 +5,7 @@
 #include "backend/cuda/Driver.h"
 
 #include <mutex>
+#include <sys/types.h>
 
 namespace crt::cuda {
 
@@ -38,6 +39,7 @@ public:
 private:
   Memory own(void *object, const Function<void *> &destroy) const;
 
+  pid_t process;
   Handle context = nullptr;
   std::mutex mutex;
   std::map<const void *, Handle> functions;
