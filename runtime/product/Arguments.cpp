@@ -131,6 +131,9 @@ Problem readArguments(const crt_matrix &a, const crt_matrix &b, const crt_matrix
     checkFloatOptions(options, problem);
   else
     readIntegerOptions(options, problem);
+  int64_t mostResultLimbs = std::max(left.limbs + right.limbs + 1, std::ssize(problem.modulus) + 1);
+  requireArgument(c || 1.0 * a.rows * b.columns * mostResultLimbs * kLimbBytes <= kMaxBytes,
+                  "the result could be larger than 2^56 bytes");
   requireArgument(a.data || left.denseBytes() == 0 || isZero(options.alpha), "A's data is null");
   requireArgument(b.data || right.denseBytes() == 0 || isZero(options.alpha), "B's data is null");
 
