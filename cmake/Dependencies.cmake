@@ -31,5 +31,6 @@ crt_find_optional(qd qd/dd_real.h)
 
 if(CRTGEMM_BUILD_TESTS)
   find_package(GTest REQUIRED)
+  find_package(rapidcheck REQUIRED)
   include(GoogleTest)
 endif()

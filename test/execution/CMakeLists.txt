@@ -1,11 +1,30 @@
-# Products through the public C API, against GMP and MPFR. Tests are named Suite.Test/Backend, and
-# suites begin with Integer, Float or Api: --gtest_filter='Integer*/Cuda*' picks one kind.
-# The randomised tests read their number of cases from CRT_TEST_CASES, and their first seed from
-# CRT_TEST_SEED.
+add_library(crt_test_support STATIC
+  support/Backend.cpp
+  support/Call.cpp
+  support/ChildProcess.cpp
+  support/Exact.cpp
+  support/FloatMatrix.cpp
+  support/FloatOracle.cpp
+  support/FloatProduct.cpp
+  support/GuardedBuffer.cpp
+  support/IntegerMatrix.cpp
+  support/IntegerProduct.cpp
+  support/StoredMatrix.cpp)
+target_include_directories(crt_test_support PUBLIC .)
+target_link_libraries(crt_test_support PUBLIC
+  crtgemm_static crt_tool_support GTest::gtest PkgConfig::MPFR PkgConfig::GMP)
+# The time goes into GMP and the library; optimising the tests harder only slows the build.
+target_compile_options(crt_test_support PUBLIC -O1)
+target_precompile_headers(crt_test_support PUBLIC <gmpxx.h> <gtest/gtest.h> <random>)
+
+# Products through the public C API, against GMP and MPFR; see docs/testing.md.
 add_executable(crt-execution-tests
+  ApiCallerTest.cpp
   ApiContextTest.cpp
   ApiErrorTest.cpp
   ApiReportTest.cpp
+  ApiSizeTest.cpp
+  ExclusiveMemoryTest.cpp
   FloatAccuracyTest.cpp
   FloatRandomTest.cpp
   FloatRangeTest.cpp
@@ -22,27 +41,19 @@ add_executable(crt-execution-tests
   IntegerVaryingTest.cpp
   IntegerWidthTest.cpp
   IntegerWorkspaceTest.cpp
-  support/Backend.cpp
-  support/Call.cpp
-  support/Exact.cpp
-  support/FloatMatrix.cpp
-  support/FloatOracle.cpp
-  support/FloatProduct.cpp
-  support/GuardedBuffer.cpp
-  support/IntegerMatrix.cpp
-  support/IntegerProduct.cpp
-  support/StoredMatrix.cpp)
-target_include_directories(crt-execution-tests PRIVATE .)
-target_link_libraries(crt-execution-tests PRIVATE
-  crtgemm_static crt_tool_support GTest::gtest_main PkgConfig::MPFR PkgConfig::GMP)
-# The time goes into GMP and the library; optimising the tests harder only slows the build.
-target_compile_options(crt-execution-tests PRIVATE -O1)
-target_precompile_headers(crt-execution-tests PRIVATE <gmpxx.h> <gtest/gtest.h> <random>)
+  support/Property.cpp)
+target_include_directories(crt-execution-tests PRIVATE ${PROJECT_SOURCE_DIR}/runtime)
+target_link_libraries(crt-execution-tests PRIVATE crt_test_support GTest::gtest_main rapidcheck)
+
+function(crt_add_execution_test name filter)
+  add_test(NAME execution.${name} COMMAND crt-execution-tests --gtest_filter=${filter})
+  set_tests_properties(execution.${name} PROPERTIES
+    SKIP_REGULAR_EXPRESSION "This machine lacks the back end" ${ARGN})
+endfunction()
 
 # One process for each back end, since starting CUDA takes longer than most tests do.
 foreach(backend Generic Avx2 Avx512Vnni CudaHost CudaDevice CudaSm80)
-  add_test(NAME execution.${backend} COMMAND crt-execution-tests --gtest_filter=*/${backend})
-  set_tests_properties(execution.${backend} PROPERTIES
-    SKIP_REGULAR_EXPRESSION "This machine lacks the back end")
+  crt_add_execution_test(${backend} */${backend}-Exclusive*)
 endforeach()
-add_test(NAME execution.Context COMMAND crt-execution-tests --gtest_filter=-*/*)
+crt_add_execution_test(Exclusive Exclusive* RUN_SERIAL ON)
+crt_add_execution_test(Context -*/*)

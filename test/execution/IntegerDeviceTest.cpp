@@ -2,6 +2,8 @@
 #include "harness/Gpu.h"
 #include "support/IntegerProduct.h"
 
+#include <thread>
+
 namespace crt::test {
 namespace {
 
@@ -104,6 +106,28 @@ TEST_P(IntegerDevice, WaitReportsASumThatLeftC) {
   EXPECT_EQ(enqueued.replay(target, graph), CRT_OK);
   EXPECT_TRUE(isValueOf(product, loadIntegers(enqueued.staged.c)));
   EXPECT_EQ(enqueued.replay(target, graph), CRT_OUTPUT_TOO_NARROW);
+}
+
+TEST_P(IntegerDevice, ManyThreadsAndStreamsAtOnce) {
+  harness::Gpu gpu;
+  std::vector<std::jthread> threads;
+  for (int64_t bits : {8, 30, 64, 64, 128, 128, 400, 400})
+    threads.emplace_back([&gpu, bits, seed = threads.size()] {
+      gpu.makeCurrent();
+      Random random(seed);
+      Context context = createContext(kCudaDevice);
+      Target own{kCudaDevice, context.get()};
+      IntegerProduct product = declaredProduct(random, bits);
+      // C alternates between A B and 0, so a call that was lost or disturbed shows at the end.
+      product.c = IntegerMatrix(product.a.rows(), product.b.columns());
+      product.beta = -1;
+      EnqueuedProduct enqueued(own, product);
+      for (int repeat = 0; repeat < 51; ++repeat)
+        ASSERT_TRUE(succeeded(multiply(own, enqueued.staged.call)));
+      ASSERT_EQ(crt_wait(own.context, enqueued.stream.handle()), CRT_OK) << crt_last_error();
+      EXPECT_TRUE(isValueOf(product, loadIntegers(enqueued.staged.c))) << bits << " bits";
+      EXPECT_TRUE(enqueued.workspace.guardsAreIntact());
+    });
 }
 
 TEST_P(IntegerDevice, EveryMixOfHostAndDeviceMemory) {

@@ -3,14 +3,10 @@
 
 #include <cmath>
 #include <cstdint>
-#include <cstdlib>
 #include <gmpxx.h>
 #include <initializer_list>
 #include <numbers>
-#include <numeric>
 #include <random>
-#include <string>
-#include <vector>
 
 namespace crt::test {
 
@@ -63,18 +59,6 @@ public:
 private:
   std::mt19937_64 engine;
 };
-
-/// The seeds of a randomised test: `count` of them from 0, unless CRT_TEST_CASES gives another
-/// count or CRT_TEST_SEED another start.
-inline std::vector<uint64_t> seeds(uint64_t count) {
-  auto setting = [](const char *name, uint64_t fallback) -> uint64_t {
-    const char *text = std::getenv(name);
-    return text ? std::stoull(text) : fallback;
-  };
-  std::vector<uint64_t> all(setting("CRT_TEST_CASES", count));
-  std::iota(all.begin(), all.end(), setting("CRT_TEST_SEED", 0));
-  return all;
-}
 
 } // namespace crt::test
 

@@ -1,0 +1,187 @@
+// Drivers that are missing, unfit or failing. The runtime starts its driver once for each process,
+// so each test runs in a child.
+#include "FakeDriver.h"
+#include "Heap.h"
+#include "harness/SharedLibrary.h"
+#include "support/ChildProcess.h"
+#include "support/IntegerProduct.h"
+
+namespace crt::test {
+namespace {
+
+void runWithFakeDriver(const std::function<void(FakeDriver &)> &body) {
+  runInChild([&] {
+    body(*harness::SharedLibrary(CRT_FAKE_DRIVER).find<FakeDriver *()>("getFakeDriver")());
+  });
+}
+
+Context createAutomatic(int deviceIndex = 0) {
+  crt_context_options options{CRT_DEVICE_AUTO, deviceIndex, /*threads=*/1, "generic"};
+  crt_context *context = nullptr;
+  EXPECT_EQ(crt_create(&options, &context), CRT_OK) << crt_last_error();
+  return Context(context, crt_destroy);
+}
+
+/// Of a product that any GPU would repay.
+Outcome queryLargeProduct(crt_context *context) {
+  static int64_t entry = 1;
+  crt_matrix a{&entry, CRT_INT64, CRT_HOST, 2000, 3000, 1, 0, 0, 0};
+  crt_matrix b{&entry, CRT_INT64, CRT_HOST, 3000, 2500, 1, 0, 0, 0};
+  crt_options options = crt_default_options();
+  options.a_bits = options.b_bits = 64;
+  crt_report report{};
+  crt_status status = crt_query(context, &a, &b, nullptr, &options, &report);
+  return Outcome(status, report);
+}
+
+void expectNoGpu(const Context &automatic, const char *cause, int deviceIndex = 0) {
+  Target target{kGeneric, automatic.get()};
+  IntegerProduct product{.a = {{3}}, .b = {{5}}};
+  for (const Outcome &outcome : {queryLargeProduct(target.context), outcomeOf(target, product)}) {
+    EXPECT_TRUE(succeeded(outcome));
+    EXPECT_EQ(outcome.report.device, CRT_DEVICE_CPU);
+    EXPECT_PRED_FORMAT2(testing::IsSubstring, cause, outcome.explanation);
+  }
+
+  StagedProduct staged = stage(target, product);
+  staged.call.a.memory = CRT_CUDA;
+  EXPECT_TRUE(refused(multiply(target, staged.call), CRT_DEVICE_UNAVAILABLE, cause));
+
+  crt_context_options options{CRT_DEVICE_CUDA, deviceIndex};
+  crt_context *demanded = nullptr;
+  EXPECT_TRUE(refused(Outcome(crt_create(&options, &demanded), {}), CRT_DEVICE_UNAVAILABLE, cause));
+  EXPECT_EQ(demanded, nullptr);
+}
+
+TEST(Driver, Missing) {
+  runInChild([] { expectNoGpu(createAutomatic(), "no NVIDIA driver is installed"); });
+}
+
+TEST(Driver, TooOld) {
+  runWithFakeDriver([](FakeDriver &driver) {
+    driver.version = 11080;
+    expectNoGpu(createAutomatic(), "is for CUDA 11.8, and crtgemm needs 12.0");
+  });
+}
+
+TEST(Driver, WithoutACard) {
+  runWithFakeDriver([](FakeDriver &driver) {
+    driver.startError = FakeDriver::kNoDevice;
+    expectNoGpu(createAutomatic(), "no device is detected");
+  });
+}
+
+TEST(Driver, CardTooOld) {
+  runWithFakeDriver([](FakeDriver &driver) {
+    driver.capability = 75;
+    expectNoGpu(createAutomatic(), "Fake card has compute capability 7.5, and crtgemm needs 8.0");
+  });
+}
+
+TEST(Driver, BadDeviceNumber) {
+  runWithFakeDriver([](FakeDriver &) {
+    expectNoGpu(createAutomatic(1), "there is no CUDA device 1: the driver has 1", 1);
+  });
+}
+
+TEST(Driver, OldestFitDriverAndCardAreUsed) {
+  runWithFakeDriver([](FakeDriver &driver) {
+    driver.version = 12000;
+    driver.capability = 80;
+    Outcome outcome = queryLargeProduct(createAutomatic().get());
+    EXPECT_TRUE(succeeded(outcome));
+    EXPECT_EQ(outcome.deviceName, "Fake card");
+  });
+}
+
+TEST(Driver, ForkedChildLeavesTheGpuToItsParent) {
+  runWithFakeDriver([](FakeDriver &driver) {
+    Context context = createAutomatic();
+    ASSERT_EQ(queryLargeProduct(context.get()).report.device, CRT_DEVICE_CUDA);
+    runInChild([&] {
+      int64_t inherited = driver.liveObjects;
+      expectNoGpu(context, "forked");
+      context.reset();
+      EXPECT_EQ(driver.liveObjects, inherited);
+    });
+  });
+}
+
+/// Declared widths make the runtime schedule every step, though no scan finds anything.
+StagedProduct stageForFakeCard(int64_t bits) {
+  Random random;
+  IntegerProduct product = randomProduct(random, {9, 8, 7}, bits, bits);
+  product.aBits = product.bBits = bits;
+  product.cStorage.limbs = limbsFor(2 * bits) + 1;
+  StagedProduct staged = stage({kCudaHost, nullptr}, product);
+  staged.call.options.time_phases = 1;
+  return staged;
+}
+
+crt_status gemm(const Context &context, const Call &call) {
+  crt_report report{};
+  return crt_gemm(context.get(), &call.a, &call.b, &call.c, &call.options, &report);
+}
+
+/// Fails each operation of a context's first product in turn.
+void expectEveryFailureToBeClean(FakeDriver &driver, Fuse &fuse, crt_status expected) {
+  for (int64_t bits : {64, 400}) {
+    StagedProduct staged = stageForFakeCard(bits);
+    for (int64_t successes = 0; !testing::Test::HasFailure(); ++successes) {
+      SCOPED_TRACE(testing::Message() << bits << " bits, after " << successes << " successes");
+      Context context = createContext(kCudaHost, 1);
+      fuse.arm(successes);
+      crt_status status = gemm(context, staged.call);
+      if (!fuse.disarm()) {
+        EXPECT_EQ(status, CRT_OK) << crt_last_error();
+        EXPECT_GT(successes, 0);
+        break;
+      }
+      // A stream of text goes on without the memory that it is refused.
+      if (status != CRT_OK || &fuse != &heap.fuse)
+        EXPECT_EQ(status, expected) << crt_last_error();
+      EXPECT_EQ(driver.pushedContexts, 0);
+      EXPECT_EQ(driver.captureMode, 0);
+      EXPECT_EQ(gemm(context, staged.call), CRT_OK) << crt_last_error();
+      context.reset();
+      EXPECT_EQ(driver.liveObjects, 0);
+      EXPECT_EQ(driver.pushedContexts, 0);
+    }
+  }
+}
+
+TEST(Driver, OutOfDeviceMemory) {
+  runWithFakeDriver([](FakeDriver &driver) {
+    expectEveryFailureToBeClean(driver, driver.creations, CRT_OUT_OF_MEMORY);
+  });
+}
+
+TEST(Driver, OutOfHostMemory) {
+  runWithFakeDriver([](FakeDriver &driver) {
+    expectEveryFailureToBeClean(driver, heap.fuse, CRT_OUT_OF_MEMORY);
+  });
+}
+
+TEST(Driver, FailingLaunchOrCopy) {
+  runWithFakeDriver([](FakeDriver &driver) {
+    expectEveryFailureToBeClean(driver, driver.steps, CRT_DRIVER_ERROR);
+  });
+}
+
+TEST(Driver, MemoryStaysFlatOverTenThousandCalls) {
+  runWithFakeDriver([](FakeDriver &driver) {
+    constexpr int kCalls = 10'000;
+    StagedProduct staged = stageForFakeCard(64);
+    Context context = createContext(kCudaHost, 1);
+    ASSERT_EQ(gemm(context, staged.call), CRT_OK) << crt_last_error();
+    int64_t objects = driver.liveObjects, bytes = heap.liveBytes;
+    for (int call = 0; call < kCalls; ++call)
+      ASSERT_EQ(gemm(context, staged.call), CRT_OK) << crt_last_error();
+    EXPECT_GT(driver.launches, kCalls);
+    EXPECT_EQ(driver.liveObjects, objects);
+    EXPECT_LT(heap.liveBytes - bytes, kCalls) << "a byte or more for each call";
+  });
+}
+
+} // namespace
+} // namespace crt::test

@@ -1,0 +1,31 @@
+#ifndef CRTGEMM_TEST_FAULTS_FAKEDRIVER_H
+#define CRTGEMM_TEST_FAULTS_FAKEDRIVER_H
+
+#include "Fuse.h"
+
+namespace crt::test {
+
+/// The state of a libcuda.so.1 for one thread, with one card. Its memory is the host's, and its
+/// kernels do nothing. It exports `FakeDriver *getFakeDriver()`.
+struct FakeDriver {
+  static constexpr int kOutOfMemory = 2, kNoDevice = 100, kLaunchFailed = 719;
+
+  int version = 12040;
+  int startError = 0;
+  int capability = 90;
+  /// Over the calls that create something, which run out of memory.
+  Fuse creations;
+  /// Over launches and copies.
+  Fuse steps;
+
+  /// Memory, streams and events.
+  int64_t liveObjects = 0;
+  int64_t launches = 0;
+  /// Contexts on top of the caller's.
+  int pushedContexts = 0;
+  int captureMode = 0;
+};
+
+} // namespace crt::test
+
+#endif // CRTGEMM_TEST_FAULTS_FAKEDRIVER_H
