@@ -71,6 +71,7 @@ TEST_F(CommandTest, NotesAHeading) {
   folder.write("titled.csv", "x,y\n3,4\n");
   EXPECT_EQ(multiply("--gram titled.csv"), "25\n");
   EXPECT_EQ(errors, "crt-gemm: titled.csv:1: note: skipped the heading 'x,y'\n");
+  EXPECT_THAT(refuse("titled.csv b.csv"), HasSubstr("\ntitled.csv:1: note: skipped the heading"));
 }
 
 TEST_F(CommandTest, MultipliesWideIntegers) {

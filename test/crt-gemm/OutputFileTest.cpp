@@ -52,6 +52,13 @@ TEST_F(OutputFileTest, WritesThroughASymbolicLink) {
   EXPECT_EQ(folder.read("c"), "new");
 }
 
+TEST_F(OutputFileTest, MakesTheFileThatALinkNames) {
+  fs::create_symlink("d", folder.getPath("link"));
+  replace(folder.getPath("link"));
+  EXPECT_TRUE(fs::is_symlink(folder.getPath("link")));
+  EXPECT_EQ(folder.read("d"), "new");
+}
+
 TEST_F(OutputFileTest, LeavesNoTraceWithoutACommit) {
   OutputFile(folder.getPath("c")).write("new");
   expectUntouched();

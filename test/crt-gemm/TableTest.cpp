@@ -29,6 +29,8 @@ TEST(Table, ReadsFilesAsPeopleSaveThem) {
            "Basis of 2 vectors\n1 -2\n3 40\n",
            "2x2 matrix\n----------\n1 -2\n3 40\n",
            "Run 7,\n\nmass [kg],\"x, y\"\n1,-2\n3,40\n",
+           "x[0],x[1]\n1,-2\n3,40\n",
+           "#x,2\n#Check!\n1,-2\n3,40\n",
            "sep=;\na;b\n1;-2\n3;40\n",
        })
     EXPECT_EQ(readAsRows(text), "1 -2\n3 40\n") << text;
@@ -39,6 +41,9 @@ TEST(Table, SaysWhichLinesItSkips) {
               ElementsAre("m:2: note: skipped the heading 'x,y'"));
   EXPECT_THAT(parseBytes("Title\nx,y\n1,2\n")->getSource().getNotes(),
               ElementsAre("m:1: note: skipped 2 lines of headings"));
+  for (const char *text : {"1,2\n,\n5,6\n", "1\n\"\"\n5\n"})
+    EXPECT_THAT(parseBytes(text)->getSource().getNotes(),
+                ElementsAre(StartsWith("m:2: note: skipped this row of empty cells")));
 }
 
 TEST(Table, KeepsARowThatMayNumberTheColumns) {
@@ -53,6 +58,8 @@ TEST(Table, NeverTakesAFaultyRowForAHeadingOrAComment) {
   EXPECT_EQ(catchReadError("1O\n3\n"), "m:1: '1O' is not a number");
   EXPECT_EQ(catchReadError("NA,NA\n3,4\n"), "m:1: 'NA' is not a number");
   EXPECT_EQ(catchReadError("1,2\n#N/A,4\n"), "m:2: '#N/A' is not a number");
+  for (const std::string cell : {"#DIV/0!", "#SPILL!", "#WERT!", "#NOM?", "#NV"})
+    EXPECT_EQ(catchReadError("1;2\n" + cell + ";4\n"), "m:2: '" + cell + "' is not a number");
   EXPECT_EQ(catchReadError("1 2\n3 4\ntotal 6\n"), "m:3: 'total' is not a number");
   EXPECT_EQ(catchReadError("5 %\n6 %\n"),
             "m:2: '%' is not a number, and no line holds numbers alone");
@@ -77,8 +84,13 @@ TEST(Table, ReadsDecimalCommasThatCannotBeSeparators) {
     EXPECT_EQ(readAsRows(text), "1.5 2.125\n") << text;
 }
 
+TEST(Table, ReadsZerosAsPaddingIfARowStartsWithThem) {
+  EXPECT_EQ(readAsRows("100,002\n003,400\n"), "100 2\n3 400\n");
+}
+
 TEST(Table, RefusesAmbiguousCommas) {
-  for (const char *text : {"1,5 2,5\n", "1 2\n3,5 4\n", "1,05,2,5\n", "1,000\n"})
+  for (const char *text :
+       {"1,5 2,5\n", "1 2\n3,5 4\n", "1,05,2,5\n", "1,000\n", "100,000\n", "10,05\n"})
     EXPECT_THAT(catchReadError(text), HasSubstr("may be a separator or part of a number")) << text;
   EXPECT_THAT(catchReadError("7;8\n1,234;5\n"),
               StartsWith("m:2: the comma in '1,234' may mark decimals or thousands"));

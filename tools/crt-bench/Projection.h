@@ -13,6 +13,7 @@ namespace crt::bench {
 
 /// Freivalds' check from both sides: u C v against (u A)(B v), exactly, with random 32-bit weights.
 /// It covers every entry in one pass, and a wrong C escapes it with probability at most 2^-31.
+/// Compared under a modulus, that rises to about 2/p, for the modulus's least prime factor p.
 class Projection {
 public:
   Projection(ThreadPool &pool, const Operand &a, const Operand &b, Random random);

@@ -35,10 +35,15 @@ Shape OperandFiles::getShapeA() const { return getShape(*a, options.transposeA);
 Shape OperandFiles::getShapeB() const { return getShape(getB(), options.transposeB); }
 
 void OperandFiles::checkShapes() const {
-  if (getShapeA().columns != getShapeB().rows)
-    throw Error(concat("the shapes do not match: ", describeShape(*a, options.transposeA), " and ",
-                       describeShape(getB(), options.transposeB),
-                       ", but the first needs as many columns as the second has rows"));
+  if (getShapeA().columns != getShapeB().rows) {
+    std::string message = concat("the shapes do not match: ", describeShape(*a, options.transposeA),
+                                 " and ", describeShape(getB(), options.transposeB),
+                                 ", but the first needs as many columns as the second has rows");
+    // A line that was skipped, or taken as a row, is often the reason.
+    for (const std::string &note : getNotes())
+      message += '\n' + note;
+    throw Error(message);
+  }
   const Shape product{.rows = getShapeA().rows, .columns = getShapeB().columns};
   if (!product.isWithinLimits())
     throw Error("the product is too large: " + product.describeExcess());

@@ -1,4 +1,4 @@
-# What crt-bench and the execution tests need to play the application's part on a GPU.
+# What crt-bench, crt-tune and the tests need to play the application's part on a GPU.
 add_library(crt_tool_support STATIC Gpu.cpp SharedLibrary.cpp)
 target_include_directories(crt_tool_support PUBLIC ${PROJECT_SOURCE_DIR}/tools)
 target_link_libraries(crt_tool_support PRIVATE ${CMAKE_DL_LIBS})

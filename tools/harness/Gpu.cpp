@@ -63,11 +63,6 @@ struct Driver {
   Entry<void **, unsigned> createStream = "cuStreamCreate";
   Entry<void *> destroyStream = "cuStreamDestroy_v2";
   Entry<void *> waitForStream = "cuStreamSynchronize";
-  Entry<void **, unsigned> createEvent = "cuEventCreate";
-  Entry<void *> destroyEvent = "cuEventDestroy_v2";
-  Entry<void *, void *> recordEvent = "cuEventRecord";
-  Entry<void *> waitForEvent = "cuEventSynchronize";
-  Entry<float *, void *, void *> getMilliseconds = "cuEventElapsedTime";
   Entry<void *, int> beginCapture = "cuStreamBeginCapture_v2";
   Entry<void *, void **> endCapture = "cuStreamEndCapture";
   Entry<void *> destroyGraph = "cuGraphDestroy";
@@ -130,8 +125,6 @@ void Gpu::makeCurrent() const { driver().setContext(context.get()); }
 
 bool Gpu::isCurrent() const { return create(driver().getContext) == context.get(); }
 
-void Gpu::synchronize() const { driver().synchronize(); }
-
 std::string Gpu::name() const {
   std::array<char, 256> text{};
   driver().getName(text.data(), text.size(), device);
@@ -184,17 +177,6 @@ void DeviceBuffer::fill(uint8_t byte) {
 
 PinnedBuffer::PinnedBuffer(size_t bytes)
     : memory(own<&Driver::freePinned>(create(driver().allocatePinned, bytes))) {}
-
-Event::Event() : event(own<&Driver::destroyEvent>(create(driver().createEvent, 0U))) {}
-
-void Event::record(const Stream &stream) { driver().recordEvent(event.get(), stream.handle()); }
-
-double Event::secondsSince(const Event &start) const {
-  float milliseconds = 0;
-  driver().waitForEvent(event.get());
-  driver().getMilliseconds(&milliseconds, start.event.get(), event.get());
-  return milliseconds / 1e3;
-}
 
 Graph::Graph(const Stream &stream, const std::function<void()> &enqueue)
     : executable(own<&Driver::destroyExecutable>(

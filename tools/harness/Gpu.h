@@ -25,7 +25,6 @@ public:
 
   void makeCurrent() const;
   bool isCurrent() const;
-  void synchronize() const;
   std::string name() const;
   size_t freeBytes() const;
 
@@ -75,18 +74,6 @@ public:
 
 private:
   Handle memory;
-};
-
-class Event {
-public:
-  Event();
-
-  void record(const Stream &stream);
-  /// Waits for this event, then gives the time since `start`.
-  double secondsSince(const Event &start) const;
-
-private:
-  Handle event;
 };
 
 /// An executable CUDA graph.

@@ -64,9 +64,11 @@ std::string_view getContent(std::string_view line) {
   for (size_t i = 0; i < line.size(); ++i)
     if ((i == 0 || isBlank(line[i - 1])) && startsComment(line.substr(i)))
       line = line.substr(0, i);
-  const bool isEmpty =
-      std::ranges::all_of(line, [](char c) { return c == '"' || contains(kFieldEnds, c); });
-  return isEmpty ? std::string_view() : line;
+  return hasNoValues(line) ? std::string_view() : line;
+}
+
+bool hasNoValues(std::string_view line) {
+  return std::ranges::all_of(line, [](char c) { return c == '"' || contains(kFieldEnds, c); });
 }
 
 Separator chooseSeparator(std::string_view line) {
@@ -95,9 +97,11 @@ std::vector<std::string_view> splitFields(std::string_view line, Separator separ
 }
 
 bool isMissingValue(std::string_view field) {
-  static constexpr std::array<std::string_view, 13> kSpellings = {
-      "-",     "?",      "na",     "n/a",   "null",    "none",   "#n/a",
-      "#num!", "#name?", "#null!", "#ref!", "#div/0!", "#value!"};
+  // Spreadsheets translate their errors, but keep the form of "#VALUE!" and "#NAME?".
+  if (field.size() > 2 && field.starts_with('#') && contains("!?", field.back()))
+    return std::ranges::none_of(field, [](char c) { return c >= 'a' && c <= 'z'; });
+  static constexpr std::array<std::string_view, 10> kSpellings = {
+      "-", "?", "na", "n/a", "null", "none", "#n/a", "#n/b", "#n/d", "#nv"};
   return std::ranges::find(kSpellings, toLower(field)) != kSpellings.end();
 }
 

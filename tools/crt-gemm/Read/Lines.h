@@ -25,6 +25,9 @@ private:
 /// `line` without its comment; empty if that leaves only blanks and separators.
 std::string_view getContent(std::string_view line);
 
+/// Whether `line` is all blanks, separators and quotation marks.
+bool hasNoValues(std::string_view line);
+
 enum class Separator : uint8_t { Blanks, Comma, Semicolon };
 
 Separator chooseSeparator(std::string_view line);

@@ -29,10 +29,13 @@ bool mayGroupThousands(std::string_view value) {
          takeDigits(value).size() == 3 && value.empty();
 }
 
-/// Whether `field` reads like the end of "1,05" or "1,000", and not like the zeros of "001,002".
+bool hasLeadingZero(std::string_view field) {
+  return field.size() > 1 && field[0] == '0' && isDigit(field[1]);
+}
+
+/// Whether `field` reads like the end of "1,05" or "1,000".
 bool mayContinue(std::string_view previous, std::string_view field) {
-  return field.size() > 1 && field[0] == '0' && isDigit(field[1]) &&
-         previous.end() + 1 == field.begin() && previous.size() != field.size();
+  return hasLeadingZero(field) && previous.end() + 1 == field.begin();
 }
 
 class TableReader {
@@ -43,14 +46,18 @@ public:
 
   void readRow(std::string_view line) {
     const std::vector<std::string_view> fields = splitFields(line, separator);
+    // A comma is a decimal mark only where semicolons, tabs or quotation marks set fields apart.
+    const bool allowsCommas =
+        separator != Separator::Blanks || contains(line, '\t') || contains(line, '"');
     for (size_t i = 0; i < fields.size(); ++i) {
       if (fields[i].empty())
         source.fail(line, concat("entry ", i + 1, " is empty; write 0 for a zero"));
       if (separator == Separator::Comma && i > 0)
         checkCommaSeparates(fields[i - 1], fields[i]);
+      isZeroPadded = isZeroPadded || (i == 0 && hasLeadingZero(fields[i]));
       entries.addValue(source, fields[i]);
       if (contains(fields[i], ','))
-        addDecimalComma(line, fields[i]);
+        addDecimalComma(fields[i], allowsCommas);
       else if (firstPoint.empty() && contains(fields[i], '.'))
         firstPoint = fields[i];
     }
@@ -60,6 +67,8 @@ public:
   }
 
   TextEntries finish() {
+    if (!firstContinued.empty() && !isZeroPadded)
+      failOnComma(firstContinued);
     if (!firstComma.empty() && !firstPoint.empty())
       source.fail(firstComma,
                   concat(quote(firstComma), " has a comma, but ", quote(firstPoint), " on line ",
@@ -76,15 +85,16 @@ private:
                              " may be a separator or part of a number", kCommaAdvice));
   }
 
-  void checkCommaSeparates(std::string_view previous, std::string_view field) const {
-    if (std::ranges::any_of(previous, isBlank) || std::ranges::any_of(field, isBlank) ||
-        mayContinue(previous, field))
-      failOnComma({previous.begin(), field.end()});
+  void checkCommaSeparates(std::string_view previous, std::string_view field) {
+    const std::string_view both(previous.begin(), field.end());
+    if (std::ranges::any_of(previous, isBlank) || std::ranges::any_of(field, isBlank))
+      failOnComma(both);
+    if (firstContinued.empty() && mayContinue(previous, field))
+      firstContinued = both;
   }
 
-  /// A comma is a decimal mark only where semicolons, tabs or quotation marks set fields apart.
-  void addDecimalComma(std::string_view line, std::string_view field) {
-    if (separator == Separator::Blanks && line.find_first_of("\t\"") == std::string_view::npos)
+  void addDecimalComma(std::string_view field, bool isAllowed) {
+    if (!isAllowed)
       failOnComma(field);
     if (firstComma.empty())
       firstComma = field;
@@ -107,6 +117,9 @@ private:
   std::string_view firstComma;
   std::string_view firstPoint;
   bool commaIsDecimal = false;
+  std::string_view firstContinued;
+  /// Whether a row starts like "001,002", which shows that such zeros are padding.
+  bool isZeroPadded = false;
 };
 
 } // namespace
@@ -117,6 +130,15 @@ TextEntries readTable(const Source &source, std::string_view text) {
   while (const std::optional<std::string_view> line = lines.nextContent())
     reader.readRow(*line);
   return reader.finish();
+}
+
+void noteEmptyRows(Source &source) {
+  Lines lines(source.getBytes());
+  while (const std::optional<std::string_view> line = lines.next())
+    if (hasNoValues(*line) && !trim(*line).empty()) {
+      source.note(*line, "skipped this row of empty cells, and any others like it");
+      return;
+    }
 }
 
 } // namespace crt::cli

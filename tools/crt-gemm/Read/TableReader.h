@@ -9,6 +9,10 @@ namespace crt::cli {
 /// of the source from the first row on.
 TextEntries readTable(const Source &source, std::string_view text);
 
+/// A line such as ",," is a spreadsheet's blank line, but also pandas' row of missing values. It is
+/// skipped, with a note.
+void noteEmptyRows(Source &source);
+
 } // namespace crt::cli
 
 #endif // CRTGEMM_TOOLS_CRT_GEMM_READ_TABLEREADER_H

@@ -7,6 +7,7 @@
 #include "Read/MatrixMarketReader.h"
 #include "Read/TableReader.h"
 
+#include <cctype>
 #include <limits>
 
 namespace crt::cli {
@@ -14,13 +15,16 @@ namespace {
 
 using Reader = TextEntries (*)(const Source &, std::string_view);
 
-/// Whether `line` has a bracket that opens a matrix, as that of "mass [kg]" does not.
+/// Whether `line` has a bracket that opens a matrix, as those of "mass [kg]" and "x[0]" do not.
 bool opensBrackets(std::string_view line) {
   const size_t bracket = line.find('[');
   if (bracket == std::string_view::npos)
     return false;
-  const std::string_view inside = line.substr(bracket + 1);
-  return trim(line).starts_with('[') || !hasWord(inside.substr(0, inside.find_first_of("[]")));
+  std::string_view inside = line.substr(bracket + 1);
+  inside = inside.substr(0, inside.find_first_of("[]"));
+  const bool isSubscript = bracket > 0 && parseCount(inside).has_value() &&
+                           std::isalpha(static_cast<unsigned char>(line[bracket - 1])) != 0;
+  return trim(line).starts_with('[') || !(isSubscript || hasWord(inside));
 }
 
 /// The reader for a matrix that starts at `line`, or null if none starts there.
@@ -44,6 +48,7 @@ TextEntries readEntries(Source &source) {
         source.fail(*line, "a .mtx file needs a '%%MatrixMarket' banner above this line");
       TextEntries entries = read(source, {line->begin(), text.end()});
       skipHeadings(source, headings, entries.shape.columns);
+      noteEmptyRows(source);
       if (headings.empty())
         noteColumnNumbers(source, *line);
       return entries;

@@ -27,7 +27,7 @@ void removeUnfinishedAndDie(int signal) {
 
 void removeOnSignals(const char *path) {
   unfinishedPath = path;
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGPIPE, SIGABRT})
+  for (const int signal : {SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGPIPE, SIGABRT})
     if (std::signal(signal, removeUnfinishedAndDie) == SIG_IGN)
       std::signal(signal, SIG_IGN); // As under nohup.
   // A limit on file size then fails the write, like a full disk.
@@ -63,8 +63,9 @@ void OutputFile::openTemporary(const fs::file_status &targetStatus) {
   const bool exists = fs::exists(targetStatus);
   if (exists && access(name.c_str(), W_OK) != 0)
     failWithErrno(name, "write");
-  // Replace the file behind a symbolic link, and not the link.
-  target = fs::weakly_canonical(name);
+  // Replace the file behind a symbolic link, and not the link, even if that file is yet to be made.
+  for (target = name; fs::is_symlink(target);)
+    target = target.parent_path() / fs::read_symlink(target);
   temporary = target.parent_path() / ".crt-gemm.XXXXXX";
   const int descriptor = mkstemp(temporary.data());
   if (descriptor < 0)
