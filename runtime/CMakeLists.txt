@@ -9,9 +9,9 @@ add_library(
   backend/cuda/Transfers.cpp
   plan/Catalogue.cpp plan/Cost.cpp plan/Ends.cpp plan/Methods.cpp plan/Plan.cpp plan/Queue.cpp
   plan/Scaling.cpp plan/Schedule.cpp plan/Tables.cpp plan/Workspace.cpp
-  product/Arguments.cpp product/Call.cpp product/Context.cpp product/FloatProduct.cpp
-  product/FloatScan.cpp product/IntegerProduct.cpp
-  support/HostCopy.cpp support/ThreadPool.cpp support/View.cpp)
+  product/Arguments.cpp product/Call.cpp product/Context.cpp product/ConvertedProduct.cpp
+  product/FloatProduct.cpp product/FloatScan.cpp product/IntegerProduct.cpp
+  support/Converter.cpp support/HostCopy.cpp support/ThreadPool.cpp support/View.cpp)
 add_subdirectory(program)
 add_subdirectory(varying)
 target_include_directories(crtgemm_objects PRIVATE . include)

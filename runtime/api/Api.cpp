@@ -1,22 +1,12 @@
 // The C API: nothing but null checks, the lock, and the turn from exceptions to statuses.
 
-#include "product/Context.h"
+#include "api/Handle.h"
+#include "product/ConvertedProduct.h"
 #include "program/Run.h"
 #include "support/Error.h"
 #include "varying/VaryingProduct.h"
 
-#include <mutex>
 #include <xmmintrin.h>
-
-struct crt_context {
-  explicit crt_context(const crt_context_options &options) : engine(options) {}
-
-  std::mutex mutex;
-  crt::Context engine;
-  /// Holds the strings of the last report.
-  crt::Report report;
-  std::string kernels;
-};
 
 namespace crt {
 namespace {
@@ -149,6 +139,15 @@ crt_status crt_query(crt_context *context, const crt_matrix *a, const crt_matrix
 
 crt_status crt_wait(crt_context *context, void *stream) {
   return withContext(context, nullptr, [&](Context &engine, Report *) { engine.wait(stream); });
+}
+
+crt_status crt_gemm_converted(crt_context *context, const crt_converted_matrix *a,
+                              const crt_converted_matrix *b, const crt_converted_matrix *c,
+                              int c_is_aliased, const crt_options *options, crt_report *report) {
+  return withContext(context, report, [&](Context &engine, Report *found) {
+    multiplyConverted(engine, require(a, "A"), b, require(c, "C"), c_is_aliased != 0,
+                      orDefaults(options), found);
+  });
 }
 
 crt_status crt_gemm_integers(crt_context *context, const crt_integer_matrix *a,

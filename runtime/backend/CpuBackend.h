@@ -33,6 +33,9 @@ public:
   abi::Status &getStatus(bool) override { return status; }
   Memory allocate(int64_t bytes) override;
 
+  /// For whole copies of the matrices that a caller converts.
+  Arena conversions{*this};
+
 private:
   void start(void *stream) override;
   Memory createTable(std::span<const std::byte> contents) override;

@@ -103,12 +103,17 @@ Backend &Context::chooseBackend(const Problem &problem, const crt_options &optio
 }
 
 void Context::run(const crt_matrix &a, const crt_matrix &b, const crt_matrix *c,
-                  crt_options options, bool isQuery, Report *report) {
+                  const crt_options &options, bool isQuery, Report *report) {
   if (report)
     *report = {};
   Problem problem = readArguments(a, b, c, options);
   std::string reason;
   Backend &backend = chooseBackend(problem, options, reason);
+  runOn(backend, reason, std::move(problem), options, isQuery, report);
+}
+
+void Context::runOn(Backend &backend, const std::string &reason, Problem problem,
+                    crt_options options, bool isQuery, Report *report) {
   bool isGpu = &backend != &cpu;
   if (report) {
     report->device = isGpu ? CRT_DEVICE_CUDA : CRT_DEVICE_CPU;

@@ -13,8 +13,8 @@ public:
   explicit Context(const crt_context_options &options);
 
   /// crt_gemm or crt_query, with failures thrown as Error. `report` may be null.
-  void run(const crt_matrix &a, const crt_matrix &b, const crt_matrix *c, crt_options options,
-           bool isQuery, Report *report);
+  void run(const crt_matrix &a, const crt_matrix &b, const crt_matrix *c,
+           const crt_options &options, bool isQuery, Report *report);
   void wait(void *stream);
   /// For crt-tune: later products take their kernels from `catalogue`, which must be for the target
   /// of a back end that has started.
@@ -22,6 +22,9 @@ public:
 
   /// `reason` says why that is the CPU, where the context leaves the choice open.
   Backend &chooseBackend(const Problem &problem, const crt_options &options, std::string &reason);
+  /// The rest of `run`, once the arguments have been read and the back end chosen.
+  void runOn(Backend &backend, const std::string &reason, Problem problem, crt_options options,
+             bool isQuery, Report *report);
   CpuBackend &host() { return cpu; }
 
   void multiply(const crt_matrix &a, const crt_matrix &b, const crt_matrix &c,

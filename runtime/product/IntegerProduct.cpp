@@ -72,7 +72,8 @@ void takeDeclaredWidth(Operand &operand, int64_t declared) {
 }
 
 void checkDeclaredWidth(Call &call, const Problem &problem, const View &stored, int64_t bits) {
-  if (bits == stored.valueBits())
+  // A converter checks what it gets.
+  if (bits == stored.valueBits() || stored.converter)
     return;
   Backend &owner = call.getOwner(stored);
   call.getLauncher(owner, problem)

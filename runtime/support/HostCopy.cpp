@@ -1,53 +1,64 @@
 #include "support/HostCopy.h"
 
+#include "support/Converter.h"
+
 #include <algorithm>
 #include <cstring>
 
 namespace crt {
 namespace {
 
-constexpr double kNanosecondsPerByte = 0.15;
+constexpr double kCopyNanosecondsPerByte = 0.15;
+constexpr double kConvertNanosecondsPerByte = 0.4;
 
-/// Calls `copy(address in the view, offset among the packed bytes, bytes)` to cover `entries`.
-template <typename Copy>
-void forEachPiece(ThreadPool &threads, const View &view, Range entries, Copy copy) {
-  int64_t entryBytes = view.entryBytes();
-  bool isContiguous =
-      view.columnStride == entryBytes && (view.limbs == 1 || view.limbStride == view.limbBytes);
-  threads.forRanges(
-      entries.size, kNanosecondsPerByte * entryBytes, [&](int64_t first, int64_t end) {
-        while (first < end) {
-          int64_t row = (entries.first + first) / view.columns;
-          int64_t column = (entries.first + first) % view.columns;
-          int64_t count = std::min(end - first, view.columns - column);
-          auto *entry = reinterpret_cast<std::byte *>(view.block({row, 1}, {column, count}).data);
-          int64_t offset = first * entryBytes;
-          first += count;
-          if (isContiguous) {
-            copy(entry, offset, count * entryBytes);
-            continue;
-          }
-          for (; count > 0; --count, entry += view.columnStride)
-            for (int64_t limb = 0; limb < view.limbs; ++limb, offset += view.limbBytes)
-              if (view.limbBytes == kLimbBytes) // A size that the compiler knows makes it one move.
-                copy(entry + limb * view.limbStride, offset, kLimbBytes);
-              else
-                copy(entry, offset, view.limbBytes);
-        }
-      });
+/// Covers `entries` with parts of rows, and calls `visit(part, offset among the packed bytes)`.
+template <typename Visit>
+void forEachRun(ThreadPool &threads, const View &view, Range entries, Visit visit) {
+  double nanoseconds = view.converter ? kConvertNanosecondsPerByte : kCopyNanosecondsPerByte;
+  threads.forRanges(entries.size, nanoseconds * view.entryBytes(), [&](int64_t first, int64_t end) {
+    while (first < end) {
+      int64_t row = (entries.first + first) / view.columns;
+      int64_t column = (entries.first + first) % view.columns;
+      int64_t count = std::min(end - first, view.columns - column);
+      visit(view.block({row, 1}, {column, count}), first * view.entryBytes());
+      first += count;
+    }
+  });
+}
+
+/// Covers a run with calls of `copy(address in the run, address among the packed bytes, bytes)`.
+template <typename Byte, typename Copy>
+void forEachPiece(View run, Byte *packed, Copy copy) {
+  auto *entry = reinterpret_cast<std::byte *>(run.data);
+  if (run.columnStride == run.entryBytes() && (run.limbs == 1 || run.limbStride == run.limbBytes))
+    return copy(entry, packed, run.denseBytes());
+  for (int64_t column = 0; column < run.columns; ++column, entry += run.columnStride)
+    for (int64_t limb = 0; limb < run.limbs; ++limb, packed += run.limbBytes)
+      if (run.limbBytes == kLimbBytes) // A size that the compiler knows makes it one move.
+        copy(entry + limb * run.limbStride, packed, kLimbBytes);
+      else
+        copy(entry, packed, run.limbBytes);
 }
 
 } // namespace
 
 void packEntries(ThreadPool &threads, const View &view, Range entries, std::byte *packed) {
-  forEachPiece(threads, view, entries, [packed](std::byte *inView, int64_t offset, size_t bytes) {
-    std::memcpy(packed + offset, inView, bytes);
+  forEachRun(threads, view, entries, [packed](const View &run, int64_t offset) {
+    if (run.converter)
+      return run.converter->get(run, reinterpret_cast<uint64_t *>(packed + offset));
+    forEachPiece(run, packed + offset, [](const std::byte *from, std::byte *to, size_t bytes) {
+      std::memcpy(to, from, bytes);
+    });
   });
 }
 
 void unpackEntries(ThreadPool &threads, const View &view, Range entries, const std::byte *packed) {
-  forEachPiece(threads, view, entries, [packed](std::byte *inView, int64_t offset, size_t bytes) {
-    std::memcpy(inView, packed + offset, bytes);
+  forEachRun(threads, view, entries, [packed](const View &run, int64_t offset) {
+    if (run.converter)
+      return run.converter->set(run, reinterpret_cast<const uint64_t *>(packed + offset));
+    forEachPiece(run, packed + offset, [](std::byte *to, const std::byte *from, size_t bytes) {
+      std::memcpy(to, from, bytes);
+    });
   });
 }
 

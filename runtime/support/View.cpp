@@ -1,7 +1,6 @@
 #include "support/View.h"
 
 #include <algorithm>
-
 #include <utility>
 
 namespace crt {
@@ -67,6 +66,7 @@ View View::narrowed(int64_t bits) const {
 View View::packedAt(abi::Address address, bool inColumns) const {
   View view = *this;
   view.data = address;
+  view.converter = nullptr;
   view.limbStride = limbBytes;
   view.rowStride = entryBytes() * (inColumns ? 1 : columns);
   view.columnStride = entryBytes() * (inColumns ? rows : 1);

@@ -15,10 +15,14 @@ struct Range {
   bool operator==(const Range &) const = default;
 };
 
+class Converter;
+
 /// A matrix as kernels take it, with what only the runtime needs to know of it.
 struct View : abi::Matrix {
   bool isFloat = false;
   bool isOnGpu = false;
+  /// Set where `data` only numbers the entries, which nothing but a host copy can then reach.
+  const Converter *converter = nullptr;
 
   /// Row-major signed limbs, with an entry's side by side.
   static View interleaved(abi::Address data, int64_t rows, int64_t columns, int64_t limbs);

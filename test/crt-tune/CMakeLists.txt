@@ -5,10 +5,10 @@ add_test(NAME crt-tune.unit COMMAND crt-tune-test)
 
 # Both steps for one cheap op, and then the compiler reads the result.
 if(NOT CRTGEMM_PREBUILT_KERNELS)
-  crt_add_candidates(crt-candidates-test --target=generic --ops=scan)
-  set_target_properties(crt-candidates-test PROPERTIES EXCLUDE_FROM_ALL OFF)
-  add_test(NAME crt-tune.write COMMAND crt-tune $<TARGET_FILE:crt-candidates-test> -o tuned.json
-                                       --seconds 0 --max-size 64)
+  # The execution tests draw tilings from this module too.
+  set_target_properties(crt-candidates-generic PROPERTIES EXCLUDE_FROM_ALL OFF)
+  add_test(NAME crt-tune.write COMMAND crt-tune $<TARGET_FILE:crt-candidates-generic> -o tuned.json
+                                       --ops scan --seconds 0 --max-size 64)
   add_test(NAME crt-tune.load COMMAND crt-catalogue --target=generic --candidates --ops=scan
                                       --table=tuned.json -o retuned.o)
   set_tests_properties(crt-tune.write PROPERTIES FIXTURES_SETUP tuned_table)

@@ -32,6 +32,7 @@ add_executable(crt-execution-tests
   FloatScalarTest.cpp
   FloatWindowTest.cpp
   IntegerAccumulationTest.cpp
+  IntegerConvertedTest.cpp
   IntegerDeviceTest.cpp
   IntegerGramTest.cpp
   IntegerModulusTest.cpp
@@ -41,9 +42,11 @@ add_executable(crt-execution-tests
   IntegerVaryingTest.cpp
   IntegerWidthTest.cpp
   IntegerWorkspaceTest.cpp
-  support/Property.cpp)
-target_include_directories(crt-execution-tests PRIVATE ${PROJECT_SOURCE_DIR}/runtime)
-target_link_libraries(crt-execution-tests PRIVATE crt_test_support GTest::gtest_main rapidcheck)
+  support/Property.cpp
+  support/Tilings.cpp)
+target_link_libraries(crt-execution-tests PRIVATE crt_test_support crt_tune_core GTest::gtest_main rapidcheck)
+set_source_files_properties(support/Tilings.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+  COMPILE_DEFINITIONS CRT_CANDIDATES_FOLDER="${CMAKE_LIBRARY_OUTPUT_DIRECTORY}")
 
 function(crt_add_execution_test name filter)
   add_test(NAME execution.${name} COMMAND crt-execution-tests --gtest_filter=${filter})

@@ -1,7 +1,7 @@
 // Differential test against exact arithmetic on drawn shapes, exponents, patterns and options.
 #include "support/FloatOracle.h"
 #include "support/FloatProduct.h"
-#include "support/Property.h"
+#include "support/Tilings.h"
 
 namespace crt::test {
 namespace {
@@ -73,9 +73,10 @@ FloatProduct drawProduct(const Outline &outline) {
   return product;
 }
 
-TEST_P(FloatRandom, KeepsItsPromiseAndAgreesWithThePortableBackEnd) {
-  Context reference = createContext(kGeneric, 1);
-  checkProperty([&](const Outline &outline) {
+/// The result keeps its promise, and has the bits that the portable back end gives.
+Property isRightOn(const Target &target) {
+  return [target, reference = std::shared_ptr<crt_context>(createContext(kGeneric, 1))](
+             const Outline &outline) {
     FloatProduct product = drawProduct(outline);
     StagedProduct staged = stage(target, product);
     Outcome outcome = multiply(target, staged.call, product.workspace);
@@ -88,8 +89,12 @@ TEST_P(FloatRandom, KeepsItsPromiseAndAgreesWithThePortableBackEnd) {
     product.workspace = {};
     return staged.judge(outcome,
                         haveSameBits(result, resultOf({kGeneric, reference.get()}, product)));
-  });
+  };
 }
+
+TEST_P(FloatRandom, IsRight) { checkProperty(isRightOn(target)); }
+
+TEST_P(FloatRandom, IsRightUnderAnyTiling) { checkUnderAnyTiling(target, isRightOn(target)); }
 
 } // namespace
 } // namespace crt::test

@@ -1,6 +1,6 @@
 // Differential test against GMP on drawn shapes, widths, storage and options.
 #include "support/IntegerProduct.h"
-#include "support/Property.h"
+#include "support/Tilings.h"
 
 namespace crt::test {
 namespace {
@@ -85,6 +85,11 @@ IntegerProduct drawProduct(const Outline &outline) {
 
 TEST_P(IntegerRandom, AgreesWithGmp) {
   checkProperty([&](const Outline &outline) { return isExact(target, drawProduct(outline)); });
+}
+
+TEST_P(IntegerRandom, AgreesWithGmpUnderAnyTiling) {
+  checkUnderAnyTiling(
+      target, [&](const Outline &outline) { return isExact(target, drawProduct(outline)); });
 }
 
 } // namespace

@@ -11,17 +11,14 @@ target_link_libraries(crt-tune PRIVATE crt_tune_core CLI11::CLI11)
 # Neither parsing nor printing is timed, and optimising these headers takes long.
 set_source_files_properties(Main.cpp Table.cpp Trial.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
-# crt_add_candidates(<name> <flag of crt-catalogue>...) adds the module lib/<name>.so, on demand.
-function(crt_add_candidates name)
-  set(object ${CMAKE_CURRENT_BINARY_DIR}/${name}.o)
-  crt_generate_kernels(${object} "Generating ${name}" --candidates ${ARGN})
-  add_library(${name} MODULE EXCLUDE_FROM_ALL ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/Module.cpp ${object})
-  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/runtime ${PROJECT_SOURCE_DIR}/tools)
-  set_target_properties(${name} PROPERTIES PREFIX "")
-endfunction()
-
+# The modules lib/crt-candidates-<target>.so, built on demand.
 if(NOT CRTGEMM_PREBUILT_KERNELS)
   foreach(target sm_90a sm_80 avx512vnni avx2 generic)
-    crt_add_candidates(crt-candidates-${target} --target=${target})
+    set(name crt-candidates-${target})
+    set(object ${CMAKE_CURRENT_BINARY_DIR}/${name}.o)
+    crt_generate_kernels(${object} "Generating ${name}" --candidates --target=${target})
+    add_library(${name} MODULE EXCLUDE_FROM_ALL Module.cpp ${object})
+    target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/runtime ${PROJECT_SOURCE_DIR}/tools)
+    set_target_properties(${name} PROPERTIES PREFIX "")
   endforeach()
 endif()

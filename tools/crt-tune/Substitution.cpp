@@ -12,14 +12,18 @@ bool doSameJob(const abi::Kernel &a, const abi::Kernel &b) {
 
 } // namespace
 
-Substitution::Substitution(Context &context, const Catalogue &original, const Candidate &candidate)
+Substitution::Substitution(Context &context, const Catalogue &original,
+                           const std::vector<const Candidate *> &candidates)
     : context(context), original(original),
       header{abi::kVersion, static_cast<uint32_t>(original.kernels.size()), original.layout, {}} {
   std::ranges::copy(original.chain, header.chain.begin());
   for (const abi::Kernel &kernel : original.kernels) {
-    bool isReplaced = doSameJob(kernel, candidate.kernel);
-    code.push_back(isReplaced ? candidate.code : original.codeOf(kernel));
-    kernels.push_back(isReplaced ? candidate.kernel : kernel);
+    auto found = std::ranges::find_if(candidates, [&](const Candidate *candidate) {
+      return doSameJob(kernel, candidate->kernel);
+    });
+    bool isReplaced = found != candidates.end();
+    code.push_back(isReplaced ? (*found)->code : original.codeOf(kernel));
+    kernels.push_back(isReplaced ? (*found)->kernel : kernel);
     kernels.back().shape = kernel.shape;
     kernels.back().moduli = kernel.moduli;
   }

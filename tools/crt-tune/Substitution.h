@@ -6,11 +6,12 @@
 
 namespace crt::tune {
 
-/// While this lives, the context launches the candidate in place of the kernels that do its job,
-/// for every class of shapes.
+/// While this lives, the context launches the first candidate that does a kernel's job in its
+/// place, for every class of shapes.
 class Substitution {
 public:
-  Substitution(Context &context, const Catalogue &original, const Candidate &candidate);
+  Substitution(Context &context, const Catalogue &original,
+               const std::vector<const Candidate *> &candidates);
   ~Substitution() { context.useCatalogue(original); }
   Substitution(const Substitution &) = delete;
   Substitution &operator=(const Substitution &) = delete;

@@ -87,7 +87,7 @@ std::vector<size_t> Tuner::findWrong(const Trial &trial) {
       // What an earlier run left would hide a kernel that writes too little.
       workspace.fillWithJunk();
       product.c.fillWithJunk();
-      Substitution substitution(context, catalogue, trial.candidates[index]);
+      Substitution substitution(context, catalogue, {&trial.candidates[index]});
       Report report = runWith(trial.candidates[index], product, &workspace);
       if (report.resultBits != expected.resultBits || product.c.read() != result)
         wrong.insert(index);
@@ -98,7 +98,7 @@ std::vector<size_t> Tuner::findWrong(const Trial &trial) {
 
 double Tuner::sample(const Candidate &candidate, const Product &product, double loopSeconds) {
   using Clock = std::chrono::steady_clock;
-  Substitution substitution(context, catalogue, candidate);
+  Substitution substitution(context, catalogue, {&candidate});
   auto end = Clock::now() + std::chrono::duration<double>(loopSeconds);
   std::vector<double> seconds;
   do

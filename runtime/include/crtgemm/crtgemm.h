@@ -116,6 +116,18 @@ typedef struct crt_integer_matrix {
   int64_t row_stride, column_stride;
 } crt_integer_matrix;
 
+/* Signed integers that the caller keeps in a form of its own. Each function converts the `count`
+ * entries from (row, column) along the row. They lie side by side, each in (bits + 63) / 64 limbs
+ * of two's complement. The functions run on several threads at once and must not use the context.
+ * Any status but CRT_OK stops the product, which returns it. */
+typedef struct crt_converted_matrix {
+  int64_t rows, columns;
+  int64_t bits; /* The width of every entry, sign bit included. A result may fill its limbs. */
+  crt_status (*get)(void *user, int64_t row, int64_t column, int64_t count, uint64_t *limbs);
+  crt_status (*set)(void *user, int64_t row, int64_t column, int64_t count, const uint64_t *limbs);
+  void *user;
+} crt_converted_matrix;
+
 /* ---- Products -------------------------------------------------------------------------------- */
 
 /* What a floating-point result promises; see docs/accuracy.md. */
@@ -204,6 +216,16 @@ CRT_API crt_status crt_query(crt_context *context, const crt_matrix *a, const cr
 /* Waits for `stream`, then returns and clears what the context's enqueued products have found,
  * graph replays included: CRT_ENTRY_TOO_WIDE, or CRT_OUTPUT_TOO_NARROW for a sum that left C. */
 CRT_API crt_status crt_wait(crt_context *context, void *stream);
+
+/* crt_gemm on matrices that are converted piece by piece, while other pieces travel to or from the
+ * GPU. A null `b` stands for the transpose of A. Each entry of C is set once; an operand's may be
+ * got several times. If setting C can change an operand, `c_is_aliased` must be nonzero, and the
+ * operands are then got whole beforehand. The matrices' widths take the place of a_bits and b_bits,
+ * and C must hold the worst case for them: their sum, plus the bits of K. */
+CRT_API crt_status crt_gemm_converted(crt_context *context, const crt_converted_matrix *a,
+                                      const crt_converted_matrix *b, const crt_converted_matrix *c,
+                                      int c_is_aliased, const crt_options *options,
+                                      crt_report *report);
 
 /* *result = alpha A B + beta C on entries of varying length, where a few wide entries, rows or
  * columns cost only their own share. `c` is read only if beta is not 0. Widths are always scanned.

@@ -18,8 +18,10 @@ namespace detail {
 /// Every version keeps a row's entries side by side; only FLINT's accessors know where rows start.
 struct FmpzRows {
   struct Row {
+    fmpz *at(int64_t j) const { return first + j; }
+
     crt_integer get(int64_t j, uint64_t &spare) const {
-      fmpz entry = first[j];
+      fmpz entry = *at(j);
       if (COEFF_IS_MPZ(entry))
         return readMpz(COEFF_TO_PTR(entry));
       spare = std::abs(entry);
@@ -27,7 +29,7 @@ struct FmpzRows {
     }
 
     void set(int64_t j, crt_integer value) const {
-      fmpz *entry = first + j;
+      fmpz *entry = at(j);
       // FLINT requires that whatever fits the word is kept there.
       if (value.size == 0)
         fmpz_zero(entry);
@@ -39,13 +41,18 @@ struct FmpzRows {
 
     fmpz *first;
   };
-  /// FLINT keeps spare integers for each thread.
-  static constexpr void (*kLeaveThread)() = _fmpz_cleanup;
+  /// FLINT keeps spare integers for each thread, and frees them only on request.
+  struct ThreadCleanup {
+    ~ThreadCleanup() { _fmpz_cleanup(); }
+  };
 
   explicit FmpzRows(const fmpz_mat_t matrix)
       : matrix(matrix), rows(matrix->r), columns(matrix->c) {}
 
-  Row row(int64_t i) const { return {fmpz_mat_entry(matrix, i, 0)}; }
+  Row row(int64_t i) const {
+    thread_local ThreadCleanup cleanup;
+    return {fmpz_mat_entry(matrix, i, 0)};
+  }
 
   const fmpz_mat_struct *matrix;
   int64_t rows, columns;

@@ -57,15 +57,13 @@ namespace detail {
 template <typename Entry>
 struct MpzRows : MpzMatrix<Entry> {
   struct Row {
-    crt_integer get(int64_t j, uint64_t & /*spare*/) const {
-      return readMpz(toMpz(first[j * stride]));
-    }
-    void set(int64_t j, crt_integer value) const { writeMpz(toMpz(first[j * stride]), value); }
+    auto at(int64_t j) const { return toMpz(first[j * stride]); }
+    crt_integer get(int64_t j, uint64_t & /*spare*/) const { return readMpz(at(j)); }
+    void set(int64_t j, crt_integer value) const { writeMpz(at(j), value); }
 
     Entry *first;
     int64_t stride;
   };
-  static constexpr void (*kLeaveThread)() = nullptr;
 
   Row row(int64_t i) const { return {this->entries + i * this->rowStride, this->columnStride}; }
 };

@@ -85,7 +85,7 @@ void runCase(const std::function<testing::AssertionResult()> &judge) {
 
 } // namespace
 
-void checkProperty(const std::function<testing::AssertionResult(const Outline &)> &property) {
+void checkProperty(const Property &property) {
   int cases = static_cast<int>(readSetting("CRT_TEST_CASES", kQuickCases));
   uint64_t seed = readSetting("CRT_TEST_SEED", 0);
   for (const Share &share : kShares) {

@@ -19,9 +19,11 @@ struct Outline {
   bool isHuge;
 };
 
+using Property = std::function<testing::AssertionResult(const Outline &)>;
+
 /// Checks `property` on outlines of every shape class, and on whatever else it draws. The
 /// environment's CRT_TEST_CASES and CRT_TEST_SEED give the number of cases and their seed.
-void checkProperty(const std::function<testing::AssertionResult(const Outline &)> &property);
+void checkProperty(const Property &property);
 
 /// Uniform choices within a property. A failing case shrinks towards the least or the first.
 namespace draw {

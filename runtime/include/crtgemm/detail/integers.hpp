@@ -1,30 +1,33 @@
 // Products of another library's integer matrices. Such a matrix has `rows`, `columns` and a
-// `row(i)` that gives a cheap handle. An operand's handle has `get(j, spare)`, whose result has no
-// high zero limbs and may point to the limb `spare`. A result's handle has `set(j, value)`, and its
-// matrix has `kLeaveThread`, for Staging::forRows.
+// `row(i)` that gives a cheap handle, whose `at(j)` is an entry's address. An operand's handle has
+// `get(j, spare)`, whose result has no high zero limbs and may point to the limb `spare`. A
+// result's has `set(j, value)`.
 #ifndef CRTGEMM_DETAIL_INTEGERS_HPP
 #define CRTGEMM_DETAIL_INTEGERS_HPP
 
 #include "crtgemm/crtgemm.hpp"
 #include "crtgemm/detail/limbs.hpp"
 
+#include <array>
 #include <optional>
 
 namespace crtgemm::detail {
 
 /// Past this, the multiplication outweighs the passes that the direct route saves.
 inline constexpr int64_t kMaxDirectLimbs = 4;
+inline constexpr int64_t kMaxDirectResultLimbs = 2 * kMaxDirectLimbs + 1;
 
 /// Stands for B in a Gram product.
 struct Transpose {
   int64_t rows, columns;
 };
 
-/// The limbs that hold a sample of the entries, unless those are wide or uneven.
+/// A width that should hold every entry, unless a sample of them is wide or uneven.
 template <typename Matrix>
-std::optional<int64_t> guessLimbs(const Matrix &matrix) {
+std::optional<int64_t> guessBits(const Matrix &matrix) {
   constexpr int64_t kSamples = 256;
   constexpr int64_t kFreeBits = 32;
+  constexpr int64_t kMarginBits = 6;
   // A prime, so that the samples fall in all rows and columns.
   constexpr uint64_t kSampleStride = 2654435761;
   int64_t entries = matrix.rows * matrix.columns;
@@ -42,92 +45,96 @@ std::optional<int64_t> guessLimbs(const Matrix &matrix) {
   bool isEven = (widest - kFreeBits) * samples <= 2 * total;
   if (!isEven || countLimbs(widest) > kMaxDirectLimbs)
     return std::nullopt;
-  return countLimbs(widest);
+  return std::min(widest + kMarginBits, countLimbs(widest) * kLimbBits);
 }
 
-struct PackedMatrix {
-  crt_matrix view;
-  int64_t bits;
+template <typename C, typename Operand>
+bool mayOverlap(const C &c, const Operand &operand) {
+  auto findExtent = [](const auto &matrix) {
+    std::pair<uintptr_t, uintptr_t> extent{UINTPTR_MAX, 0};
+    for (int64_t i = 0; i < matrix.rows && matrix.columns > 0; ++i)
+      for (int64_t j : {int64_t{0}, matrix.columns - 1}) {
+        auto address = reinterpret_cast<uintptr_t>(matrix.row(i).at(j));
+        extent = {std::min(extent.first, address), std::max(extent.second, address)};
+      }
+    return extent;
+  };
+  auto [first, last] = findExtent(c);
+  auto [otherFirst, otherLast] = findExtent(operand);
+  return first <= otherLast && otherFirst <= last;
+}
 
-  bool fillsItsLimbs() const { return bits == view.limbs * kLimbBits; }
+/// A matrix and its width, as crt_gemm_converted calls back to it.
+template <typename Matrix>
+struct Conversion {
+  crt_converted_matrix asOperand() {
+    return {matrix.rows, matrix.columns, bits, get, nullptr, this};
+  }
+  crt_converted_matrix asResult() {
+    return {matrix.rows, matrix.columns, bits, nullptr, set, this};
+  }
+
+  static crt_status get(void *user, int64_t i, int64_t first, int64_t count, uint64_t *target) {
+    const auto &self = *static_cast<Conversion *>(user);
+    const auto row = self.matrix.row(i);
+    const int64_t limbs = countLimbs(self.bits);
+    int64_t widest = 1;
+    for (int64_t j = 0; j < count; ++j) {
+      uint64_t spare = 0;
+      crt_integer value = row.get(first + j, spare);
+      widest = std::max(widest, countSignedBits(value));
+      storeLimbs(value, target + j * limbs, limbs);
+    }
+    return widest > self.bits ? CRT_ENTRY_TOO_WIDE : CRT_OK;
+  }
+
+  static crt_status set(void *user, int64_t i, int64_t first, int64_t count,
+                        const uint64_t *source) {
+    const auto &self = *static_cast<Conversion *>(user);
+    const auto row = self.matrix.row(i);
+    const int64_t limbs = countLimbs(self.bits);
+    std::array<uint64_t, kMaxDirectResultLimbs> magnitude{};
+    for (int64_t j = 0; j < count; ++j)
+      row.set(first + j, loadLimbs(source + j * limbs, limbs, magnitude.data()));
+    return CRT_OK;
+  }
+
+  const Matrix &matrix;
+  int64_t bits;
 };
 
-/// Converts to two's complement in one pass, unless an entry is wider than the sample promised.
-template <typename Matrix>
-std::optional<PackedMatrix> pack(const Staging &staging, const Matrix &matrix, int64_t limbs,
-                                 Buffer &buffer) {
-  auto *packed = buffer.reserve<uint64_t>(matrix.rows, matrix.columns, limbs);
-  std::atomic<int64_t> widest = 1;
-  staging.forRows(matrix.rows, matrix.columns, [&](int64_t i) {
-    int64_t known = widest;
-    if (countLimbs(known) > limbs)
-      return;
-    // Copies that the stores below cannot alias.
-    const auto row = matrix.row(i);
-    const int64_t columns = matrix.columns, count = limbs;
-    uint64_t *target = packed + i * columns * count;
-    int64_t bits = 1;
-    for (int64_t j = 0; j < columns; ++j) {
-      uint64_t spare = 0;
-      crt_integer value = row.get(j, spare);
-      bits = std::max(bits, countSignedBits(value));
-      storeLimbs(value, target + j * count, count);
-    }
-    while (bits > known && !widest.compare_exchange_weak(known, bits)) {
-    }
-  });
-  if (countLimbs(widest) > limbs)
-    return std::nullopt;
-  return PackedMatrix{crt_dense(packed, CRT_INT64, CRT_HOST, matrix.rows, matrix.columns, limbs),
-                      widest};
-}
-
-template <typename Result>
-void unpack(const Staging &staging, const crt_matrix &packed, const Result &result) {
-  auto unpackRow = [&](int64_t i) {
-    const auto row = result.row(i);
-    const int64_t columns = packed.columns, count = packed.limbs;
-    const auto *source = static_cast<const uint64_t *>(packed.data) + i * packed.row_stride;
-    std::vector<uint64_t> magnitude(count);
-    for (int64_t j = 0; j < columns; ++j)
-      row.set(j, loadLimbs(source + j * count, count, magnitude.data()));
-  };
-  staging.forRows(result.rows, result.columns, unpackRow, Result::kLeaveThread);
-}
-
-/// For entries of about one length: a single pass over each matrix, around crt_gemm.
+/// For entries of about one length, by crt_gemm_converted. False, with the operands as they were,
+/// if they turn out not to be.
 template <typename C, typename A, typename B>
-bool tryDirectProduct(Context &context, const C &c, const A &a, const B &b, crt_options options) {
-  constexpr bool kIsGram = std::is_same_v<B, Transpose>;
-  Staging &staging = context.staging();
-  std::optional<int64_t> aLimbs = guessLimbs(a), bLimbs = aLimbs;
-  if constexpr (!kIsGram)
-    bLimbs = guessLimbs(b);
-  if (!aLimbs || !bLimbs)
-    return false;
-  std::optional<PackedMatrix> left = pack(staging, a, *aLimbs, staging.a), right;
-  if (!left)
-    return false;
-  if constexpr (kIsGram)
-    right = PackedMatrix{crt_transpose(left->view), left->bits};
-  else
-    right = pack(staging, b, *bLimbs, staging.b);
-  if (!right)
-    return false;
+bool tryDirectProduct(Context &context, const C &c, const A &a, const B &b,
+                      const crt_options &options) {
+  auto multiply = [&](int64_t aBits, const crt_converted_matrix *right, bool isAliased) {
+    int64_t cBits = options.modulus.size != 0
+                        ? countSignedBits(options.modulus)
+                        : aBits + (right ? right->bits : aBits) + bitWidth(a.columns);
+    if (countLimbs(cBits) > kMaxDirectResultLimbs)
+      return false;
+    Conversion<A> fromA{a, aBits};
+    Conversion<C> toC{c, cBits};
+    crt_converted_matrix left = fromA.asOperand(), result = toC.asResult();
+    crt_status status = crt_gemm_converted(context.get(), &left, right, &result,
+                                           isAliased || mayOverlap(c, a), &options, nullptr);
+    if (status != CRT_ENTRY_TOO_WIDE)
+      check(status);
+    return status == CRT_OK;
+  };
 
-  // A declared width spares the library its scan only if there is nothing left to check.
-  if (left->fillsItsLimbs() && right->fillsItsLimbs()) {
-    options.a_bits = left->bits;
-    options.b_bits = right->bits;
+  std::optional<int64_t> aBits = guessBits(a);
+  if constexpr (std::is_same_v<B, Transpose>) {
+    return aBits && multiply(*aBits, nullptr, false);
+  } else {
+    std::optional<int64_t> bBits = guessBits(b);
+    if (!aBits || !bBits)
+      return false;
+    Conversion<B> fromB{b, *bBits};
+    crt_converted_matrix right = fromB.asOperand();
+    return multiply(*aBits, &right, mayOverlap(c, b));
   }
-  crt_integer modulus = options.modulus;
-  int64_t limbs = countLimbs(modulus.size != 0 ? countSignedBits(modulus)
-                                               : left->bits + right->bits + bitWidth(a.columns));
-  crt_matrix product = crt_dense(staging.c.reserve<uint64_t>(c.rows, c.columns, limbs), CRT_INT64,
-                                 CRT_HOST, c.rows, c.columns, limbs);
-  check(crt_gemm(context.get(), &left->view, &right->view, &product, &options, nullptr));
-  unpack(staging, product, c);
-  return true;
 }
 
 /// Points to the entries where they lie.
@@ -160,10 +167,10 @@ void multiplyVarying(Context &context, const C &c, const A &a, const B &b,
     for (int64_t j = 0; j < c.columns; ++j)
       row.set(j, product->entries[i * c.columns + j]);
   };
-  staging.forRows(c.rows, c.columns, storeRow, C::kLeaveThread);
+  staging.forRows(c.rows, c.columns, storeRow);
 }
 
-/// C = A B. The operands are read to the end before C is written, so it may alias them.
+/// C = A B, where C may alias the operands.
 template <typename C, typename A, typename B>
 void multiplyIntegers(Context &context, const C &c, const A &a, const B &b,
                       crt_integer modulus = {}) {

@@ -60,10 +60,9 @@ public:
   /// 0 takes every core that the process may use.
   explicit Staging(int threads) : threads(threads > 0 ? threads : countUsableCores()) {}
 
-  /// Calls `body(row)` for each row of a matrix, on as many threads as its size repays. Each thread
-  /// but the caller's ends with `leave()`.
+  /// Calls `body(row)` for each row of a matrix, on as many threads as its size repays.
   template <typename Body>
-  void forRows(int64_t rows, int64_t columns, const Body &body, void (*leave)() = nullptr) const {
+  void forRows(int64_t rows, int64_t columns, const Body &body) const {
     if (rows == 0 || columns == 0)
       return;
     int64_t step = std::max<int64_t>(1, kStepEntries / columns);
@@ -77,11 +76,7 @@ public:
     std::vector<std::future<void>> helpers;
     for (int64_t i = std::min<int64_t>({threads, rows, rows * columns / kThreadEntries}); i > 1;
          --i)
-      helpers.push_back(std::async(std::launch::async, [&] {
-        work();
-        if (leave)
-          leave();
-      }));
+      helpers.push_back(std::async(std::launch::async, work));
     work();
     for (std::future<void> &helper : helpers)
       helper.get();
