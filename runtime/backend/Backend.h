@@ -63,7 +63,7 @@ public:
   virtual void load(const abi::Kernel &kernel) {}
   abi::Address getTable(const TableKey &key) final;
 
-  /// The workspace that a call takes unless it has a cap: a share of the free memory.
+  /// The most workspace that a call takes, whatever its cap: a share of the free memory.
   virtual int64_t getDefaultCap() = 0;
   /// The flags that kernels raise, in host memory. Calls that only enqueue have their own.
   virtual abi::Status &getStatus(bool ofEnqueued) = 0;

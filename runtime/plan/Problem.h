@@ -16,6 +16,11 @@ inline int64_t countSignedBits(double boundLog2) {
   return boundLog2 + kLog2Slack < 0 ? 1 : static_cast<int64_t>(boundLog2 + kLog2Slack) + 2;
 }
 
+/// No row's sum of squares exceeds this: the scan's, with twice its greatest rounding error.
+inline double getSquaresBound(const abi::IntegerSummary &summary, int64_t length) {
+  return summary.squares * (1 + std::ldexp(length + 64, -50));
+}
+
 struct Operand {
   /// One row for each row or column of the result, so that both operands run along K.
   View view;

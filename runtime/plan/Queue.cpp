@@ -19,4 +19,11 @@ void Launcher::add(const View &result, const View &lhs, bool negatesLhs, const V
          {result.rows, result.columns, result.limbs});
 }
 
+void Launcher::reduce(const View &value, std::span<const uint64_t> modulus) const {
+  abi::Address table = queue.getTable({TableKey::Kind::Limbs, {modulus.begin(), modulus.end()}});
+  int64_t words = 2 * std::ssize(modulus) - (modulus.back() >> kWordBits == 0 ? 1 : 0);
+  launch(abi::Kind::Remainder, abi::RemainderArguments{value, table, words},
+         {value.rows, value.columns, 16 * value.limbs * std::ssize(modulus)});
+}
+
 } // namespace crt

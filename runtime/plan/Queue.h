@@ -70,6 +70,8 @@ public:
   /// result = +-lhs +- rhs. A sum that does not fit raises a flag at `status`, if that is not null.
   void add(const View &result, const View &lhs, bool negatesLhs = false, const View &rhs = {},
            bool negatesRhs = false, abi::Address status = 0) const;
+  /// Reduces `value` in place. It must be signed and wider than `modulus`, which has no high zeros.
+  void reduce(const View &value, std::span<const uint64_t> modulus) const;
 
   Queue &queue;
   const Catalogue &catalogue;

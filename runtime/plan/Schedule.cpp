@@ -91,14 +91,6 @@ private:
     return side.staged;
   }
 
-  void reduce(const View &value) {
-    abi::Address modulus = launcher.queue.getTable({TableKey::Kind::Limbs, problem.modulus});
-    launcher.launch(
-        Kind::Remainder,
-        abi::RemainderArguments{value, modulus, ceilDiv(problem.modulusBits(), kWordBits)},
-        {value.rows, value.columns, 16 * value.limbs * std::ssize(problem.modulus)});
-  }
-
   /// The integers that stand for a block's entries.
   View prepare(const Side &side, const View &entries, abi::Address scales) {
     View limbs = View::interleaved(locate(buffers.prepared), entries.rows, entries.columns,
@@ -109,7 +101,7 @@ private:
                       {limbs.rows, limbs.columns, limbs.limbs});
     } else {
       launcher.add(limbs, entries);
-      reduce(limbs);
+      launcher.reduce(limbs, problem.modulus);
     }
     return limbs.narrowed(side.cut.bits);
   }
@@ -268,7 +260,7 @@ private:
       return launcher.add(target, sum, problem.negates(), addend, subtracts, status);
     View reduced = getLimbs(buffers.spare, block, reducedLimbs);
     launcher.add(reduced, sum, problem.negates(), addend, subtracts);
-    reduce(reduced);
+    launcher.reduce(reduced, problem.modulus);
     launcher.add(target, reduced);
   }
 

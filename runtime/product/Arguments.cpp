@@ -18,9 +18,7 @@ bool isUnit(const double (&scalar)[2]) { return std::abs(scalar[0]) == 1 && scal
 bool isZero(const double (&scalar)[2]) { return scalar[0] == 0 && scalar[1] == 0; }
 
 void readIntegerOptions(const crt_options &options, Problem &problem) {
-  requireArgument(isUnit(options.alpha), "an integer product takes an alpha of 1 or -1");
-  requireArgument(isUnit(options.beta) || isZero(options.beta),
-                  "an integer product takes a beta of 0, 1 or -1");
+  checkIntegerScalars(options);
   requireArgument((options.a_bits > 0 && options.b_bits > 0) ||
                       (options.a_bits == 0 && options.b_bits == 0),
                   "a_bits is ", options.a_bits, " and b_bits is ", options.b_bits,
@@ -50,6 +48,12 @@ void checkFloatOptions(const crt_options &options, const Problem &problem) {
 }
 
 } // namespace
+
+void checkIntegerScalars(const crt_options &options) {
+  requireArgument(isUnit(options.alpha), "an integer product takes an alpha of 1 or -1");
+  requireArgument(isUnit(options.beta) || isZero(options.beta),
+                  "an integer product takes a beta of 0, 1 or -1");
+}
 
 View readMatrix(const char *name, const crt_matrix &matrix) {
   constexpr std::array<int64_t, CRT_FLOAT64 + 1> kBytes{8, 4, 2, 1, 8, 4, 2, 1, 8};

@@ -17,6 +17,8 @@ bool isUpTo(const Enum &value, Enum last) {
   return number <= static_cast<unsigned>(last);
 }
 
+void checkIntegerScalars(const crt_options &options);
+
 /// Checks a matrix's type, sizes and strides. `name` is for the message.
 View readMatrix(const char *name, const crt_matrix &matrix);
 bool hasDistinctEntries(const View &view);

@@ -56,6 +56,8 @@ public:
   bool allowFor(const Problem &problem);
   /// The plan needs no more from the data, so from here on a query only loads kernels.
   void stopLooking() { onDevice.rehearses = onHost.rehearses = isQuery; }
+  /// Nothing waits for a query's last steps, so from then on it must leave the stream alone.
+  bool isRehearsal() const { return onDevice.rehearses; }
   /// Schedules a plan, and points `problem` at any copies of its operands. A query only loads.
   void run(Problem &problem, const Plan &plan);
   /// Waits unless the call only enqueues, and throws what kernels have found.

@@ -88,6 +88,9 @@ Backend &Context::chooseBackend(const Problem &problem, const crt_options &optio
     return cpu;
   }
   bool needsGpu = usesGpuMemory || wanted == CRT_DEVICE_CUDA;
+  // The GPU may only have been full when it was last tried.
+  if (needsGpu)
+    whyNoGpu.clear();
   if (!needsGpu && options.workspace) {
     reason = "on the CPU: the workspace is in host memory, like the matrices\n";
   } else if (!needsGpu && whyNoGpu.empty() && !isFasterOnGpu(guessWidths(problem, options))) {

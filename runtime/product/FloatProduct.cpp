@@ -52,6 +52,7 @@ public:
   void runGuaranteed() {
     lines.scan(/*measuresMagnitudes=*/true);
     auto [a, b] = lines.summarize();
+    call.stopLooking();
     problem.mayHaveSpecials = a.hasSpecial != 0 || b.hasSpecial != 0;
     Scaling scaling(a, b, problem.k(), std::numeric_limits<double>::digits * problem.c.limbs,
                     *call.device.getMachine().catalogue);
@@ -104,7 +105,8 @@ private:
     if (!plan || !call.allowFor(withBits(exactBits)))
       return false;
     say("tentative: each entry's rounding is checked against its error");
-    call.device.clear(scaled.undecided, sizeof(int64_t));
+    if (!call.isRehearsal())
+      call.device.clear(scaled.undecided, sizeof(int64_t));
     run(scaled, bits, *plan);
     if (call.isQuery)
       return true;

@@ -1,5 +1,7 @@
 #include "product/FloatScan.h"
 
+#include <algorithm>
+
 namespace crt {
 
 using abi::Kind;
@@ -38,7 +40,8 @@ FloatScan::FloatScan(Call &call, const Problem &problem, int64_t extraBytes)
 
 void FloatScan::scan(bool measuresMagnitudes) {
   for (auto &[backend, space] : zeroed)
-    backend->clear(space.first, space.second);
+    if (!call.isRehearsal() && std::ranges::count(sides, backend, &Side::owner) > 0)
+      backend->clear(space.first, space.second);
   auto scanEach = [&](Kind kind) {
     for (const Side &side : sides) {
       Launcher launcher = call.getLauncher(*side.owner, problem);
@@ -73,7 +76,7 @@ void FloatScan::chooseScales(std::array<int64_t, 2> bits, bool isWindow) {
                 abi::LinesArguments{side.lines, side.view.rows, side.view.columns, side.ownScales,
                                     bits[i], isWindow},
                 {1, side.view.rows, 16});
-    if (side.owner != &call.device)
+    if (side.owner != &call.device && !call.isRehearsal())
       call.device.write(side.scales, reinterpret_cast<void *>(side.ownScales),
                         side.view.rows * sizeof(abi::Scale));
   }

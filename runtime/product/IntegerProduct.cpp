@@ -57,7 +57,7 @@ void measure(Call &call, Problem &problem) {
   problem.a.bits = summaries[0].bits;
   problem.b.bits = summaries[1].bits;
   auto normLog2 = [&](const abi::IntegerSummary &summary) {
-    double squares = summary.squares * (1 + std::ldexp(problem.k() + 64, -50));
+    double squares = getSquaresBound(summary, problem.k());
     // Sums past the range of doubles are infinite, and then the width alone gives the bound.
     return std::min(std::log2(std::max(squares, 1.0)),
                     std::log2(problem.k()) + 2.0 * summary.bits) /

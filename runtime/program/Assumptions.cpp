@@ -86,7 +86,7 @@ Assumptions::Bounds Assumptions::measure(const View &matrix) {
           {matrix.rows, matrix.columns, matrix.limbs});
   backend.read(&summary, space, sizeof summary);
 
-  double squares = summary.squares * (1 + std::ldexp(matrix.columns + 64, -50));
+  double squares = getSquaresBound(summary, matrix.columns);
   // Sums past the range of doubles are infinite, and then the width alone gives the bound.
   auto bits = static_cast<double>(summary.bits);
   double rowNorm =

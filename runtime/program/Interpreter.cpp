@@ -5,7 +5,6 @@
 #include "program/Storage.h"
 #include "support/Error.h"
 
-#include <bit>
 #include <utility>
 
 namespace crt::program {
@@ -81,14 +80,11 @@ private:
             abi::classifyShape(matrix.rows, matrix.columns, matrix.columns)};
   }
 
-  abi::Address getNumberTable(TableKey::Kind kind, const Step &step) {
-    std::span numbers = invocation.getNumbers(step);
-    return backend.getTable({kind, {numbers.begin(), numbers.end()}});
-  }
-
   abi::Address getModuli(const Step &step) {
-    return invocation.isWide(step) ? backend.getTable({TableKey::Kind::WideModuli, {}})
-                                   : getNumberTable(TableKey::Kind::Basis, step);
+    if (invocation.isWide(step))
+      return backend.getTable({TableKey::Kind::WideModuli, {}});
+    std::span moduli = invocation.getNumbers(step);
+    return backend.getTable({TableKey::Kind::Basis, {moduli.begin(), moduli.end()}});
   }
 
   //===-- Matrices ----------------------------------------------------------------------------===//
@@ -137,14 +133,9 @@ private:
   void reduce(const Step &step, const View &source, const View &result) {
     View dividend = View::planar(storage.scratch, result.rows, result.columns,
                                  countDividendLimbs(invocation, step));
-    int64_t modulusBits =
-        kLimbBits * step.numberCount - std::countl_zero(invocation.getNumbers(step).back());
     Launcher launcher = getLauncher(result);
     launcher.add(dividend, source);
-    launcher.launch(abi::Kind::Remainder,
-                    abi::RemainderArguments{dividend, getNumberTable(TableKey::Kind::Limbs, step),
-                                            ceilDiv(modulusBits, kWordBits)},
-                    {result.rows, result.columns, 16 * dividend.limbs * step.numberCount});
+    launcher.reduce(dividend, invocation.getNumbers(step));
     launcher.add(result, dividend);
   }
 

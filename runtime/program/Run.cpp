@@ -55,6 +55,9 @@ void run(Context &context, const abi::Program &program, std::span<const crt_matr
     for (size_t index = 0; index < views->size(); ++index)
       if (const View &view = (*views)[index]; view.denseBytes() > 0)
         backend.requireReachable(name(index).c_str(), view.data, view.isOnGpu);
+  // Host threads read host inputs, which earlier work on the stream may still be writing.
+  if (!std::ranges::all_of(invocation.inputs, &View::isOnGpu))
+    backend.wait();
   interpret(invocation, kernels, backend);
 }
 

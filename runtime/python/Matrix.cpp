@@ -53,14 +53,15 @@ std::optional<Matrix> Matrix::pair(const Matrix &hi, const Matrix &lo) {
   const crt_matrix &high = hi.view, &low = lo.view;
   if (high.rows != low.rows || high.columns != low.columns)
     throw nb::value_error("the high and the low parts must have the same shape");
-  if (high.row_stride != low.row_stride || high.column_stride != low.column_stride)
+  constexpr intptr_t kLimbBytes = sizeof(double);
+  intptr_t gapBytes = reinterpret_cast<intptr_t>(low.data) - reinterpret_cast<intptr_t>(high.data);
+  if (high.row_stride != low.row_stride || high.column_stride != low.column_stride ||
+      gapBytes % kLimbBytes != 0)
     return std::nullopt;
   Matrix sum = hi;
   sum.lowOwner = lo.owner;
   sum.view.limbs = 2;
-  sum.view.limb_stride =
-      (reinterpret_cast<intptr_t>(low.data) - reinterpret_cast<intptr_t>(high.data)) /
-      static_cast<intptr_t>(sizeof(double));
+  sum.view.limb_stride = gapBytes / kLimbBytes;
   return sum;
 }
 

@@ -18,7 +18,7 @@ public:
   /// Of an array [rows, columns] or [limbs, rows, columns].
   explicit Matrix(Array array);
 
-  /// The double-double matrix hi + lo, unless the two differ in their strides.
+  /// The double-double matrix hi + lo, unless the two differ in strides or alignment.
   static std::optional<Matrix> pair(const Matrix &hi, const Matrix &lo);
 
   Matrix transposed() const;

@@ -1,5 +1,6 @@
 #include "varying/Arguments.h"
 
+#include "product/Arguments.h"
 #include "support/Error.h"
 #include "varying/Integer.h"
 
@@ -26,8 +27,6 @@ void checkMatrix(const char *name, const crt_integer_matrix &matrix) {
                   matrix.row_stride, " and ", matrix.column_stride);
 }
 
-bool isUnit(const double (&scalar)[2]) { return std::abs(scalar[0]) == 1 && scalar[1] == 0; }
-
 void checkModulus(const crt_integer &modulus) {
   if (modulus.size == 0)
     return;
@@ -47,11 +46,10 @@ void checkArguments(const crt_integer_matrix &a, const crt_integer_matrix &b,
   requireArgument(static_cast<double>(a.rows) * b.columns <= kMostEntries,
                   "the result is too large at ", a.rows, " x ", b.columns);
   checkModulus(options.modulus);
-  requireArgument(isUnit(options.alpha), "an integer product takes alpha = 1 or -1");
-  if (options.beta[0] == 0 && options.beta[1] == 0)
+  checkIntegerScalars(options);
+  if (options.beta[0] == 0)
     return;
 
-  requireArgument(isUnit(options.beta), "an integer product takes beta = 0, 1 or -1");
   requireArgument(c != nullptr, "C is null, but beta is not 0");
   checkMatrix("C", *c);
   requireArgument(c->rows == a.rows && c->columns == b.columns, "C is ", c->rows, " x ", c->columns,

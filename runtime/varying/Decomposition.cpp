@@ -55,7 +55,7 @@ Densities findDensities(const WidthProfile &profile, const std::vector<ClassSet>
       continue;
     double entries = static_cast<double>(census.entries) /
                      std::ranges::count_if(lines, [c](ClassSet held) { return held >> c & 1; });
-    densities[c] = {entries, entries * limbsFor(census.bits)};
+    densities[c] = {entries, entries * countLimbs(census.bits)};
   }
   return densities;
 }
@@ -151,8 +151,8 @@ private:
   }
 
   double passSeconds(double rowCount, double columnCount, int64_t bits) const {
-    return 1e-9 * rowCount * columnCount * (kEntryNanoseconds + kLimbNanoseconds * limbsFor(bits)) /
-           model.threads;
+    return 1e-9 * rowCount * columnCount *
+           (kEntryNanoseconds + kLimbNanoseconds * countLimbs(bits)) / model.threads;
   }
 
   double denseSeconds(const ProductSize &size) const {

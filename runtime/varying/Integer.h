@@ -2,6 +2,7 @@
 #define CRTGEMM_RUNTIME_VARYING_INTEGER_H
 
 #include "crtgemm/crtgemm.h"
+#include "support/Arithmetic.h"
 #include "support/Error.h"
 
 #include <algorithm>
@@ -17,8 +18,6 @@ using Magnitude = std::span<const uint64_t>;
 
 /// Keeps every width under 2^34 bits.
 constexpr int64_t kMostLimbs = (int64_t{1} << 28) - 1;
-
-constexpr int64_t limbsFor(int64_t bits) { return (bits + 63) / 64; }
 
 inline Magnitude trim(std::span<const uint64_t> limbs) {
   while (!limbs.empty() && limbs.back() == 0)

@@ -65,7 +65,7 @@ DenseSummand PartMultiplier::multiplyDense(const Part &part, const PartLines &li
   else
     partOptions.modulus = {};
 
-  int64_t limbs = limbsFor(bits);
+  int64_t limbs = countLimbs(bits);
   DenseSummand summand{lines, limbs, Allocation(size.m, size.n, limbs * sizeof(uint64_t))};
   auto *entries = summand.entries.as<uint64_t>();
   touchPages(entries, size.m * size.n * limbs, threads);

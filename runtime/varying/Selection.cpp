@@ -75,7 +75,7 @@ DenseOperand gatherDense(const crt_integer_matrix &matrix, const Selection &sele
     return gatherElements<int32_t>(matrix, selection, CRT_INT32, threads);
   if (bits <= 64)
     return gatherElements<int64_t>(matrix, selection, CRT_INT64, threads);
-  return gatherLimbs(matrix, selection, limbsFor(bits), threads);
+  return gatherLimbs(matrix, selection, countLimbs(bits), threads);
 }
 
 SparseOperand gatherSparse(const crt_integer_matrix &matrix, const Selection &selection,

@@ -6,6 +6,8 @@
 #include "support/ChildProcess.h"
 #include "support/IntegerProduct.h"
 
+#include <utility>
+
 namespace crt::test {
 namespace {
 
@@ -165,6 +167,45 @@ TEST(Driver, OutOfHostMemory) {
 TEST(Driver, FailingLaunchOrCopy) {
   runWithFakeDriver([](FakeDriver &driver) {
     expectEveryFailureToBeClean(driver, driver.steps, CRT_DRIVER_ERROR);
+  });
+}
+
+TEST(Driver, CardThatWasFullIsTriedAgain) {
+  runWithFakeDriver([](FakeDriver &driver) {
+    StagedProduct staged = stageForFakeCard(64);
+    staged.call.a.memory = CRT_CUDA;
+    Context context = createAutomatic();
+    driver.creations.arm(0);
+    EXPECT_NE(gemm(context, staged.call), CRT_OK);
+    EXPECT_EQ(gemm(context, staged.call), CRT_OK) << crt_last_error();
+  });
+}
+
+TEST(Driver, QueryLeavesNothingOnTheStream) {
+  runWithFakeDriver([](FakeDriver &driver) {
+    Context context = createContext(kCudaHost, 1);
+    std::array<double, 2> entries{1, 0x1p-200};
+    for (crt_memory memory : {CRT_HOST, CRT_CUDA})
+      for (crt_accuracy accuracy : {CRT_BOUNDED, CRT_ROUNDED, CRT_WINDOW}) {
+        crt_matrix a = crt_dense(entries.data(), CRT_FLOAT64, memory, 1, 2, 1);
+        crt_matrix b = crt_dense(entries.data(), CRT_FLOAT64, memory, 2, 1, 1);
+        crt_options options = crt_default_options();
+        options.accuracy = accuracy;
+        options.window_bits = 53;
+        ASSERT_EQ(crt_query(context.get(), &a, &b, nullptr, &options, nullptr), CRT_OK);
+        EXPECT_EQ(std::exchange(driver.pendingSteps, 0), 0) << memory << ", " << accuracy;
+      }
+  });
+}
+
+TEST(Driver, DestroyingAContextSparesACapture) {
+  runWithFakeDriver([](FakeDriver &driver) {
+    Context context = createContext(kCudaHost, 1);
+    ASSERT_EQ(gemm(context, stageForFakeCard(64).call), CRT_OK) << crt_last_error();
+    driver.isCapturing = true;
+    context.reset();
+    EXPECT_EQ(driver.liveObjects, 0);
+    EXPECT_EQ(driver.captureMode, 0);
   });
 }
 

@@ -12,7 +12,7 @@ using crt::test::FakeDriver;
 
 namespace {
 
-constexpr int kInvalidValue = 1, kInvalidContext = 201;
+constexpr int kInvalidValue = 1, kInvalidContext = 201, kCaptureUnsupported = 900;
 
 FakeDriver driver;
 
@@ -28,7 +28,10 @@ int beginCreation() {
   return driver.creations.blows() ? FakeDriver::kOutOfMemory : requireContext();
 }
 
-int beginStep() { return driver.steps.blows() ? FakeDriver::kLaunchFailed : requireContext(); }
+int beginStep() {
+  ++driver.pendingSteps;
+  return driver.steps.blows() ? FakeDriver::kLaunchFailed : requireContext();
+}
 
 int create(void **object, size_t bytes = 1) {
   if (int error = beginCreation())
@@ -40,6 +43,8 @@ int create(void **object, size_t bytes = 1) {
 int destroy(void *object) {
   if (int error = requireContext())
     return error;
+  if (driver.isCapturing && driver.captureMode != kCaptureModeRelaxed)
+    return kCaptureUnsupported;
   --driver.liveObjects;
   std::free(object);
   return 0;
@@ -124,7 +129,12 @@ int cuMemAlloc_v2(void **memory, size_t bytes) { return create(memory, bytes); }
 int cuMemFree_v2(void *memory) { return destroy(memory); }
 int cuMemHostAlloc(void **memory, size_t bytes, unsigned) { return create(memory, bytes); }
 int cuMemFreeHost(void *memory) { return destroy(memory); }
-int cuPointerGetAttribute(void *, int, void *) { return kInvalidValue; }
+int cuPointerGetAttribute(void *value, int attribute, void *) {
+  // Pinned memory serves as either kind.
+  constexpr unsigned kMemoryTypeHost = 1;
+  return attribute == kPointerMemoryType ? give(static_cast<unsigned *>(value), kMemoryTypeHost)
+                                         : kInvalidValue;
+}
 int cuMemsetD8Async(void *memory, unsigned char byte, size_t bytes, Handle) {
   std::memset(memory, byte, bytes);
   return beginStep();
@@ -138,7 +148,10 @@ int cuMemcpyDtoHAsync_v2(void *to, const void *from, size_t bytes, Handle) {
 
 int cuStreamCreate(Handle *stream, unsigned) { return create(stream); }
 int cuStreamDestroy_v2(Handle stream) { return destroy(stream); }
-int cuStreamSynchronize(Handle) { return requireContext(); }
+int cuStreamSynchronize(Handle) {
+  driver.pendingSteps = 0;
+  return requireContext();
+}
 int cuStreamWaitEvent(Handle, Handle, unsigned) { return requireContext(); }
 int cuEventCreate(Handle *event, unsigned) { return create(event); }
 int cuEventDestroy_v2(Handle event) { return destroy(event); }

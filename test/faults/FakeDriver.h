@@ -13,6 +13,8 @@ struct FakeDriver {
   int version = 12040;
   int startError = 0;
   int capability = 90;
+  /// Some thread is capturing a graph, in the mode that binds all threads.
+  bool isCapturing = false;
   /// Over the calls that create something, which run out of memory.
   Fuse creations;
   /// Over launches and copies.
@@ -21,6 +23,8 @@ struct FakeDriver {
   /// Memory, streams and events.
   int64_t liveObjects = 0;
   int64_t launches = 0;
+  /// Launches and copies since the last wait for a stream.
+  int64_t pendingSteps = 0;
   /// Contexts on top of the caller's.
   int pushedContexts = 0;
   int captureMode = 0;

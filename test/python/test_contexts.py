@@ -70,3 +70,8 @@ def test_wrong_settings_change_nothing(configure, settings, error):
     with pytest.raises(error):
         configure(**settings)
     assert crtgemm.gram([[3]]) == [[9]]
+
+
+def test_a_cap_must_be_an_integer(configure):
+    with pytest.raises(TypeError, match="integer"):
+        configure(max_memory=1e9)

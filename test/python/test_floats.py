@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 import crtgemm
-from crtgemm import fp64, fp128
+from crtgemm import _core, fp64, fp128
 from oracle import fractions, shapes
 
 SUBNORMAL = Fraction(1, 2**1074)
@@ -56,6 +56,12 @@ def test_double_double_operands(rng, order_of_lo):
     a_lo, b_lo = (np.array(hi * 2**-55 / 3, order=order_of_lo) for hi in (a_hi, b_hi))
     c = fractions(*fp128.mm_dd(a_hi, a_lo, b_hi, b_lo))
     assert_bounded(c, fractions(a_hi, a_lo), fractions(b_hi, b_lo).T, 106)
+
+
+def test_misaligned_low_part_is_not_viewed_in_place():
+    """Only NumPy's arrays are realigned before they get here."""
+    hi, lo = np.ones((1, 1)), np.zeros(12, np.uint8)[4:].view(np.float64).reshape(1, 1)
+    assert _core.Matrix.pair(_core.Matrix(hi), _core.Matrix(lo)) is None
 
 
 def test_only_a_window_loses_small_entries():

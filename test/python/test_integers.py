@@ -1,3 +1,5 @@
+from collections import deque
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -45,6 +47,7 @@ def test_uint64_neither_wraps_nor_passes_through_floats():
     b = np.full((3, 1), -(2**63) + 1, np.int64)
     assert crtgemm.matmul(a, b).item() == 3 * (2**64 - 1) * (-(2**63) + 1)
     assert crtgemm.matmul([[2**64 - 1, -1]], [[1], [2]]) == [[2**64 - 3]]
+    assert crtgemm.gram(deque([[2**63, -1]])) == [[2**126 + 1]]
 
 
 def test_the_result_matches_the_first_operand():
@@ -104,3 +107,8 @@ def test_one_huge_entry():
 def test_wrong_arguments(a, b, options, error, message):
     with pytest.raises(error, match=message):
         crtgemm.matmul(a, b, **options)
+
+
+def test_any_byte_but_zero_is_true():
+    x = np.array([[0, 2, 255]], np.uint8).view(bool)
+    assert crtgemm.gram(x).item() == 2

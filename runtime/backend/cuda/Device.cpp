@@ -40,10 +40,15 @@ Device::Device(const Driver &driver, int index) : driver(driver), index(index), 
   driver.retainPrimaryContext(&context, device);
 }
 
+int Device::relaxCapture() const noexcept {
+  int mode = kCaptureModeRelaxed;
+  driver.exchangeCaptureMode.attempt(&mode);
+  return mode;
+}
+
 void Device::enter(int &savedCaptureMode) const {
   driver.pushContext(context);
-  savedCaptureMode = kCaptureModeRelaxed;
-  driver.exchangeCaptureMode.attempt(&savedCaptureMode);
+  savedCaptureMode = relaxCapture();
 }
 
 void Device::leave(int savedCaptureMode) const noexcept {
@@ -90,12 +95,12 @@ Handle Device::getFunction(const abi::Kernel &kernel, const void *image) {
 Memory Device::own(void *object, const Function<void *> &destroy) const {
   // std::function holds two pointers without allocating, so nothing can throw and lose the object.
   return {object, [this, &destroy](void *owned) {
-            Handle popped = nullptr;
             // A forked child has the object but not the driver's state.
             if (process != getpid() || !driver.pushContext.attempt(context))
               return;
+            int savedCaptureMode = relaxCapture();
             destroy.attempt(owned);
-            driver.popContext.attempt(&popped);
+            leave(savedCaptureMode);
           }};
 }
 

@@ -37,6 +37,8 @@ public:
   int multiprocessors = 0;
 
 private:
+  /// Without it, allocating or freeing spoils a capture on any thread. Returns the mode before.
+  int relaxCapture() const noexcept;
   Memory own(void *object, const Function<void *> &destroy) const;
 
   pid_t process;

@@ -152,7 +152,8 @@ typedef struct crt_options {
   crt_accuracy accuracy;
   int window_bits; /* With CRT_WINDOW: 1 to 160. */
 
-  /* Caps the workspace, in bytes. 0 takes 80% of the GPU's free memory, or half of the host's. */
+  /* Caps the workspace, in bytes, unless it is 0. The context's own workspace never exceeds 80% of
+   * the GPU's free memory, or half of the host's. */
   size_t max_memory;
   /* The caller's workspace, aligned to 256 bytes, in the memory of the device that multiplies. */
   void *workspace;

@@ -1,5 +1,6 @@
 """The library's contexts, which are lent to one call at a time and kept between calls."""
 
+import operator
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -55,7 +56,7 @@ def configure(
     global _pool
     if device not in _core.Device.__members__:
         raise ValueError(f"device is {device!r}, but must be 'auto', 'cpu' or 'cuda'")
-    if max_memory < 0:
+    if operator.index(max_memory) < 0:
         raise ValueError("max_memory is negative")
     pool = _Pool(_core.Device[device], device_index, threads, max_memory)
     pool.give_back(None, pool.take(None))  # Reports a wrong setting now.

@@ -9,7 +9,7 @@ class Matrix:
     def __init__(self, array: object, /) -> None: ...
     @staticmethod
     def pair(hi: Matrix, lo: Matrix, /) -> Matrix | None:
-        """The double-double matrix hi + lo, or None if their strides differ."""
+        """The double-double matrix hi + lo, or None if they differ in strides or alignment."""
 
     @property
     def shape(self) -> tuple[int, int]: ...

@@ -58,6 +58,9 @@ class NumPy(Place):
             raise TypeError(f"a matrix must hold integers or float64, not {array.dtype}")
         if not (array.dtype.isnative and array.flags.aligned):
             array = array.astype(array.dtype.newbyteorder("="))
+        # NumPy takes any byte but zero as True, and Pillow's bitmaps hold 255.
+        if array.dtype == bool and array.view(np.uint8).max(initial=0) > 1:
+            array = array.view(np.uint8) != 0
         return _core.Matrix(array)
 
     def allocate(self, shape: tuple[int, ...], dtype: ResultType) -> Array:

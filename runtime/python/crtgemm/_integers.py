@@ -1,5 +1,6 @@
 """Between Python's containers of integers and the library's."""
 
+from collections.abc import Sequence
 from itertools import chain
 from typing import Any
 
@@ -13,17 +14,22 @@ def is_fmpz_mat(matrix: object) -> bool:
     return is_instance(matrix, "flint", "fmpz_mat")
 
 
+def is_rows(matrix: object) -> bool:
+    """NumPy would turn a sequence of large integers into floats. A memoryview has its own type."""
+    return isinstance(matrix, Sequence) and not isinstance(matrix, memoryview)
+
+
 def holds_objects(matrix: object) -> bool:
     if isinstance(matrix, np.ndarray):
         return bool(matrix.dtype == object)
-    return isinstance(matrix, list | tuple) or is_fmpz_mat(matrix)
+    return is_rows(matrix) or is_fmpz_mat(matrix)
 
 
 def read(matrix: Any) -> _core.Integers:
     """Copy a sequence of rows, an fmpz_mat or a NumPy array."""
     if is_fmpz_mat(matrix):
         return _core.Integers(matrix.entries(), matrix.nrows(), matrix.ncols())
-    if isinstance(matrix, list | tuple):
+    if is_rows(matrix):
         if not all(hasattr(row, "__len__") for row in matrix):
             raise ValueError("expected a list of rows, not a flat one")
         lengths = sorted(set(map(len, matrix))) or [0]

@@ -57,7 +57,7 @@ def _multiply_objects(operands: list[Any], request: Request) -> Any:
     model, rows, columns = operands[0], a.shape[0], b.shape[1]
     if _integers.is_fmpz_mat(model):
         return type(model)(rows, columns, entries)
-    if isinstance(model, list | tuple):
+    if _integers.is_rows(model):
         return _integers.to_rows(entries, rows, columns)
     dtype = np.int64 if request.has_int64_residues else object
     return _integers.to_array(entries, rows, columns, dtype)
