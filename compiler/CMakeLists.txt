@@ -2,7 +2,7 @@ add_library(
   crt_compiler STATIC
   Builder/KernelBuilder.cpp Builder/Values.cpp Builder/Words.cpp
   Cpu/CpuProduct.cpp Cpu/LowerCpuPrimitives.cpp Cpu/MapToCpu.cpp
-  Emit/Catalogue.cpp Emit/CodeGen.cpp Emit/ObjectBuilder.cpp Emit/Prototypes.cpp
+  Emit/Candidates.cpp Emit/Catalogue.cpp Emit/CodeGen.cpp Emit/ObjectBuilder.cpp Emit/Prototypes.cpp
   Gpu/AmpereProduct.cpp Gpu/Hardware.cpp Gpu/HopperProduct.cpp Gpu/LowerGpuPrimitives.cpp
   Gpu/LowerRing.cpp Gpu/MapToGpu.cpp Gpu/Products.cpp Gpu/WarpStores.cpp
   Kernels/Descriptor.cpp Kernels/Doubles.cpp Kernels/Entrywise.cpp Kernels/ExactSums.cpp
@@ -15,7 +15,7 @@ add_library(
   Transforms/Bases.cpp Transforms/ChooseTilings.cpp Transforms/ClearPadding.cpp
   Transforms/DecomposeWide.cpp Transforms/Expand.cpp Transforms/ExpandArithmetic.cpp
   Transforms/FromLinalg.cpp Transforms/Fuse.cpp Transforms/OutlineKernels.cpp
-  Tuning/Candidates.cpp Tuning/SearchSpace.cpp Tuning/TuningTable.cpp)
+  Tuning/SearchSpace.cpp Tuning/TuningTable.cpp)
 crt_tablegen(crt_compiler Passes.td Passes.h.inc -gen-pass-decls -name=Crt)
 target_link_libraries(crt_compiler PUBLIC crt_dialect)
 target_precompile_headers(crt_compiler PRIVATE Mlir.h)

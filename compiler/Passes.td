@@ -84,12 +84,12 @@ def LowerRingPass : Pass<"crt-lower-ring", "::mlir::ModuleOp"> {
 }
 
 def LowerGpuPrimitivesPass : Pass<"crt-lower-gpu-primitives", "::mlir::ModuleOp"> {
-  let summary = "Lower crt.dot4 and crt.permute to dp4a and prmt";
+  let summary = "Lower the primitive word ops to dp4a, prmt, mma.sync and float arithmetic";
   let dependentDialects = GpuDialects;
 }
 
 def LowerCpuPrimitivesPass : Pass<"crt-lower-cpu-primitives", "::mlir::ModuleOp"> {
-  let summary = "Lower crt.dot4 and crt.permute to the target's vector instructions";
+  let summary = "Lower the primitive word ops to the target's vector instructions";
   let options = [TargetOption<"avx2">];
   let dependentDialects = KernelDialects;
 }

@@ -30,6 +30,13 @@ LogicalResult verifyClaim(Operation *op, Claim claimed, Claim actual) {
   return success();
 }
 
+/// A use may stand before its definition, and the verifier has then not seen that yet.
+template <typename Op>
+LogicalResult verifyProducer(Value input) {
+  auto producer = input.getDefiningOp<Op>();
+  return producer ? producer->getName().verifyInvariants(producer) : success();
+}
+
 } // namespace
 
 int64_t GatherBytesOp::getByteCount(Type entry) {
@@ -47,6 +54,8 @@ LogicalResult GatherBytesOp::verify() {
 }
 
 LogicalResult ReduceBytesOp::verify() {
+  if (failed(verifyProducer<GatherBytesOp>(getInput())))
+    return failure();
   if (auto gather = getInput().getDefiningOp<GatherBytesOp>();
       gather && failed(verifyClaim(*this, getEntry(), getEntryType(gather.getInput()))))
     return failure();
@@ -64,6 +73,8 @@ LogicalResult GatherResiduesOp::verify() {
 }
 
 LogicalResult WeighResiduesOp::verify() {
+  if (failed(verifyProducer<GatherResiduesOp>(getInput())))
+    return failure();
   if (auto gather = getInput().getDefiningOp<GatherResiduesOp>();
       gather && failed(verifyClaim(*this, getBasis(), gather.getInput().getType().getBasis())))
     return failure();
@@ -73,6 +84,8 @@ LogicalResult WeighResiduesOp::verify() {
 }
 
 LogicalResult CarryOp::verify() {
+  if (failed(verifyProducer<WeighResiduesOp>(getInput())))
+    return failure();
   auto planes = cast<PlanesType>(getPlanes());
   if (auto weigh = getInput().getDefiningOp<WeighResiduesOp>()) {
     auto gather = weigh.getInput().getDefiningOp<GatherResiduesOp>();

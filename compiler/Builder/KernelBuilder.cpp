@@ -87,7 +87,8 @@ Ptr KernelBuilder::constantTable(ArrayRef<int32_t> words) {
   auto module = getInsertionBlock()->getParent()->getParentOfType<ModuleOp>();
   SmallVector<int32_t> all;
   if (auto earlier = module.lookupSymbol<LLVM::GlobalOp>(kName)) {
-    if (auto contents = dyn_cast_or_null<DenseIntElementsAttr>(earlier.getValueAttr()))
+    auto contents = dyn_cast_or_null<DenseIntElementsAttr>(earlier.getValueAttr());
+    if (contents && contents.getElementType() == getI32Type())
       llvm::append_range(all, contents.getValues<int32_t>());
     earlier.erase();
   }

@@ -95,7 +95,11 @@ void replaceEach(Operation *root, Emit emit, bool (*isWanted)(Op) = nullptr) {
   });
   for (Op op : ops) {
     KernelBuilder b(op);
-    op->replaceAllUsesWith(unwrap(emit(b, op)));
+    SmallVector<Value> values = unwrap(emit(b, op));
+    // In a graph region or an unreachable block, an op may come out as its own result.
+    if (llvm::any_of(values, [&](Value value) { return value.getDefiningOp() == op; }))
+      continue;
+    op->replaceAllUsesWith(values);
     op->erase();
   }
 }

@@ -172,11 +172,6 @@ Real select(Int condition, Real ifTrue, Real ifFalse) {
   return emitSelect(condition, ifTrue, ifFalse);
 }
 
-Ptr select(Int condition, Ptr ifTrue, Ptr ifFalse) {
-  return {ifTrue.builder(), LLVM::SelectOp::create(ifTrue.builder(), condition.value(),
-                                                   ifTrue.value(), ifFalse.value())};
-}
-
 Int gatherLanes(ArrayRef<Int> scalars) {
   if (scalars.size() == 1)
     return scalars.front();

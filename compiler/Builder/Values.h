@@ -137,7 +137,6 @@ inline Int select(Int condition, int64_t ifTrue, Int ifFalse) {
   return select(condition, ifFalse.like(ifTrue), ifFalse);
 }
 Real select(Int condition, Real ifTrue, Real ifFalse);
-Ptr select(Int condition, Ptr ifTrue, Ptr ifFalse);
 
 /// One vector from scalars.
 Int gatherLanes(ArrayRef<Int> scalars);

@@ -11,7 +11,6 @@ Int emitWordOp(Int first, Int second, Int third, Attributes... attributes) {
   return {b, b.createOrFold<Op>(operands[0], operands[1], operands[2], attributes...)};
 }
 
-constexpr int64_t kEachByte = 0x01010101;
 constexpr int64_t kTopBits = 0x80 * kEachByte;
 
 /// 1 in each byte where lhs < rhs.

@@ -8,6 +8,8 @@ namespace mlir::crt {
 
 using FourWords = std::array<Int, 4>;
 
+constexpr int64_t kEachByte = 0x01010101;
+
 Int dot4(Int unsignedBytes, Int signedBytes, Int sum);
 Int permute(Int low, Int high, std::array<int32_t, 4> bytes);
 

@@ -13,7 +13,6 @@ constexpr int64_t kRowVectors = 2;
 /// Keeps the packed rows in L1 and a task's left rows in L2.
 constexpr int64_t kCachedDepth = 2048;
 constexpr int64_t kCacheLineBytes = 64;
-constexpr int64_t kEachByte = 0x01010101;
 
 class CpuProduct {
 public:

@@ -1,5 +1,6 @@
 #include "compiler/Emit/CodeGen.h"
 
+#include "compiler/Gpu/Hardware.h"
 #include "mlir/Target/LLVMIR/Dialect/Builtin/BuiltinToLLVMIRTranslation.h"
 #include "mlir/Target/LLVMIR/Dialect/LLVMIR/LLVMToLLVMIRTranslation.h"
 #include "mlir/Target/LLVMIR/Dialect/NVVM/NVVMToLLVMIRTranslation.h"
@@ -142,7 +143,6 @@ llvm::Error writeFile(StringRef path, StringRef contents) {
 
 FailureOr<Cubin> assembleWithoutSpills(StringRef ptxas, const Target &target, llvm::Module &module,
                                        std::string &ptx, Location location) {
-  constexpr uint64_t kMultiprocessorRegisters = 1 << 16;
   constexpr StringLiteral kResident = "nvvm.minctasm";
   llvm::Function &kernel =
       *llvm::find_if(module, [](llvm::Function &function) { return !function.empty(); });

@@ -14,6 +14,7 @@ constexpr unsigned kClusterSpace = 7;
 constexpr int64_t kWarpThreads = 32;
 constexpr int64_t kWarpgroupThreads = 4 * kWarpThreads;
 constexpr int64_t kMaxBlockThreads = 1024;
+constexpr int64_t kMultiprocessorRegisters = 1 << 16;
 /// The bytes of K that one tensor-core instruction takes.
 constexpr int64_t kMmaDepth = 32;
 /// The rows of the product that one warpgroup's `wgmma` gives.

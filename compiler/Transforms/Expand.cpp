@@ -1,7 +1,9 @@
 #include "compiler/Passes.h"
 #include "compiler/Transforms/Bases.h"
 #include "dialect/Rules.h"
+#include "mlir/IR/RegionKindInterface.h"
 #include "mlir/Transforms/GreedyPatternRewriteDriver.h"
+#include "mlir/Transforms/RegionUtils.h"
 
 namespace mlir::crt {
 
@@ -140,7 +142,16 @@ struct ExpandPass : impl::ExpandPassBase<ExpandPass> {
     patterns.add(expandModular, /*benefit=*/3);
     patterns.add(expandDigits, /*benefit=*/2);
     patterns.add(expandInOneBasis, /*benefit=*/1);
-    if (failed(applyPatternsGreedily(getOperation(), std::move(patterns))))
+    // Folding never ends on an op that is its own operand, as one in a graph region may be.
+    IRRewriter rewriter(&getContext());
+    (void)eraseUnreachableBlocks(rewriter, getOperation()->getRegions());
+    SmallVector<Operation *> ops;
+    getOperation().getBody()->walk([&](Operation *op) {
+      if (!mayBeGraphRegion(*op->getParentRegion()))
+        ops.push_back(op);
+    });
+    auto config = GreedyRewriteConfig().setStrictness(GreedyRewriteStrictness::ExistingAndNewOps);
+    if (failed(applyOpPatternsGreedily(ops, std::move(patterns), config)))
       signalPassFailure();
   }
 };

@@ -41,6 +41,10 @@ Value unwrap(Value matrix, unsigned bits, bool mayWiden) {
   while (auto wrap = matrix.getDefiningOp<WrapOp>()) {
     if (!keepsValues(wrap) && (!mayWiden || getWidth(wrap) < bits))
       break;
+    // The wrap may be all that gives a static K, or an operand that is narrow enough.
+    if (getShape(wrap.getInput()) != getShape(wrap) ||
+        getWidth(wrap.getInput()) > GemmOp::kMaxOperandBits)
+      break;
     matrix = wrap.getInput();
   }
   return matrix;
@@ -55,6 +59,9 @@ public:
 
   /// Null for an op that stays as it is.
   Value translate(Operation *op) {
+    // Their verifiers let the generic form have any number of inputs.
+    if (isa<linalg::AddOp, linalg::SubOp>(op) && op->getNumOperands() != 3)
+      return {};
     return TypeSwitch<Operation *, Value>(op)
         .Case([&](linalg::MatmulOp matmul) { return emitMatmul(matmul); })
         .Case<linalg::AddOp, arith::AddIOp>(

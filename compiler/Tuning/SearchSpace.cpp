@@ -1,5 +1,6 @@
 #include "compiler/Tuning/SearchSpace.h"
 
+#include "compiler/Gpu/Hardware.h"
 #include "compiler/Tuning/TuningTable.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -39,20 +40,20 @@ Variations varyGpuSplit() {
     for (int quads : {1, 2, 4, 8})
       for (int resident : {0, 1024 / threads})
         variations.push_back(formatv("rows = {0}, threads = {1}, resident = {2}",
-                                     threads / 32 * quads, threads, resident));
+                                     threads / kWarpThreads * quads, threads, resident));
   return variations;
 }
 
 Variations varyGpuReconstruct(int64_t moduli) {
-  constexpr int kRegistersPerMultiprocessor = 1 << 16;
   Variations variations;
   auto add = [&](int threads, int quads, bool isUnrolled, ArrayRef<int> residents) {
     // These kernels are slow to generate, so those that are sure to spill are left out.
     int64_t leastRegisters = 40 + 2 * moduli * quads;
     for (int resident : residents)
-      if (leastRegisters * threads * resident <= kRegistersPerMultiprocessor)
+      if (leastRegisters * threads * resident <= kMultiprocessorRegisters)
         variations.push_back(formatv("rows = {0}, threads = {1}, resident = {2}, unrolled = {3}",
-                                     threads / 32 * quads, threads, resident, isUnrolled));
+                                     threads / kWarpThreads * quads, threads, resident,
+                                     isUnrolled));
   };
   add(/*threads=*/128, /*quads=*/1, /*isUnrolled=*/true, {2, 3, 4, 5, 6, 8});
   add(/*threads=*/256, /*quads=*/1, /*isUnrolled=*/true, {2, 3});

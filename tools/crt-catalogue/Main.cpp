@@ -1,10 +1,10 @@
 // The build runs this once for each target, to make the kernels inside the runtime, and on
 // demand to make the candidates that crt-tune times.
 
+#include "compiler/Emit/Candidates.h"
 #include "compiler/Emit/Catalogue.h"
 #include "compiler/Emit/CodeGen.h"
 #include "compiler/Passes.h"
-#include "compiler/Tuning/Candidates.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/InitLLVM.h"
 

@@ -64,3 +64,24 @@ func.func @f(%a: tensor<2x2x3xi64>) {
   %0 = crt.carry %a {planes = !p} : (tensor<2x2x3xi64>) -> tensor<2x2xi64>
   return
 }
+
+// -----
+
+!p = !crt.planes<2x2, #crt.basis<[257]>, bound = 128>
+func.func @f(%a: i32) {
+  %1 = crt.reduce_bytes %0 {entry = i8} : (tensor<2x2x4xi8>) -> !p
+  // expected-error @+1 {{operand #0 must be 2D tensor}}
+  %0 = crt.gather_bytes %a : (i32) -> tensor<2x2x4xi8>
+  return
+}
+
+// -----
+
+!p = !crt.planes<2x2, #crt.basis<[257]>, bound = 1>
+func.func @f(%a: i32) {
+  %2 = crt.carry %1 {planes = !p} : (tensor<2x2x3xi64>) -> tensor<2x2xi8>
+  %1 = crt.weigh_residues %0 {basis = #crt.basis<[257]>} : (tensor<2x2x2xi8>) -> tensor<2x2x3xi64>
+  // expected-error @+1 {{operand #0 must be residue planes}}
+  %0 = crt.gather_residues %a : (i32) -> tensor<2x2x2xi8>
+  return
+}

@@ -2,7 +2,8 @@
 
 #basis = #crt.basis<[256, 255, 253, 251, 247]>
 
-// CHECK: llvm.mlir.global internal constant @crt_constants
+// CHECK: llvm.mlir.global internal constant @crt_constants({{.*}}xi32>)
+llvm.mlir.global internal constant @crt_constants(dense<[1, 2, 3]> : tensor<3xi8>) : !llvm.array<3 x i8>
 
 // CHECK-LABEL: @reduce(
 // CHECK: arith.subi %arg0

@@ -109,3 +109,25 @@ func.func @others_stay(%x: tensor<4x4xf64>, %m: memref<4x4xi64>, %bits: tensor<4
        ins(%v, %c : tensor<4xi64>, !i64) outs(%c : !i64) -> !i64
   return %0, %1, %2 : tensor<4x4xf64>, tensor<4x4xi1>, !i64
 }
+
+// CHECK-LABEL: @sum_of_nothing
+// CHECK-NEXT: linalg.add
+func.func @sum_of_nothing(%c: !i8) -> !i8 {
+  %0 = "linalg.add"(%c) <{operandSegmentSizes = array<i32: 0, 1>}> ({
+  ^body(%entry: i8):
+    linalg.yield %entry : i8
+  }) : (!i8) -> !i8
+  return %0 : !i8
+}
+
+// CHECK-LABEL: @wraps_that_stay
+// CHECK-NEXT: crt.wrap %arg0
+// CHECK-NEXT: crt.wrap %arg1
+// CHECK-NEXT: crt.gemm %0, %0
+// CHECK-NEXT: crt.add %2, %1
+func.func @wraps_that_stay(%a: tensor<?x?xi8>, %b: tensor<4x4xi16777215>) -> !i64 {
+  %0 = crt.wrap %a : (tensor<?x?xi8>) -> !i64
+  %1 = crt.wrap %b : (tensor<4x4xi16777215>) -> !i64
+  %2 = linalg.matmul ins(%0, %0 : !i64, !i64) outs(%1 : !i64) -> !i64
+  return %2 : !i64
+}

@@ -1,5 +1,5 @@
-#ifndef CRTGEMM_COMPILER_TUNING_CANDIDATES_H
-#define CRTGEMM_COMPILER_TUNING_CANDIDATES_H
+#ifndef CRTGEMM_COMPILER_EMIT_CANDIDATES_H
+#define CRTGEMM_COMPILER_EMIT_CANDIDATES_H
 
 #include "compiler/Emit/Catalogue.h"
 
@@ -13,4 +13,4 @@ FailureOr<CatalogueObject> buildCandidates(MLIRContext &context, const Target &t
 
 } // namespace mlir::crt
 
-#endif // CRTGEMM_COMPILER_TUNING_CANDIDATES_H
+#endif // CRTGEMM_COMPILER_EMIT_CANDIDATES_H

@@ -1,4 +1,4 @@
-#include "compiler/Tuning/Candidates.h"
+#include "compiler/Emit/Candidates.h"
 
 #include "compiler/Emit/ObjectBuilder.h"
 #include "compiler/Emit/Prototypes.h"
