@@ -2,6 +2,7 @@
 #define CRTGEMM_COMPILER_PASSES_H
 
 #include "compiler/Mlir.h"
+#include "compiler/Target.h"
 
 namespace mlir::crt {
 
@@ -12,8 +13,7 @@ namespace mlir::crt {
 void buildExpansionPipeline(OpPassManager &passes, const FromLinalgPassOptions &options = {});
 /// From there or from before it, to one module of the LLVM dialect, or of LLVM and NVVM, for each
 /// kernel.
-void buildNvvmPipeline(OpPassManager &passes, StringRef target, StringRef tablePath = "");
-void buildCpuPipeline(OpPassManager &passes, StringRef target, StringRef tablePath = "");
+void buildKernelPipeline(OpPassManager &passes, const Target &target, StringRef tablePath = "");
 
 /// The dialects that the passes read and write, with their conversions.
 void registerDialects(DialectRegistry &registry);

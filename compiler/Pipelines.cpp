@@ -46,15 +46,6 @@ void addConversionToLlvm(OpPassManager &passes, bool hasNvvm) {
   kernels.addPass(createReconcileUnrealizedCastsPass());
 }
 
-} // namespace
-
-void buildExpansionPipeline(OpPassManager &passes, const FromLinalgPassOptions &options) {
-  passes.addPass(createFromLinalgPass(options));
-  passes.addPass(createFusePass());
-  passes.addPass(createExpandPass());
-  passes.addPass(createClearPaddingPass());
-}
-
 void buildNvvmPipeline(OpPassManager &passes, StringRef target, StringRef tablePath) {
   addOutlining(passes, target, tablePath);
   passes.addPass(createMapToGpuPass({target.str()}));
@@ -70,6 +61,19 @@ void buildCpuPipeline(OpPassManager &passes, StringRef target, StringRef tablePa
   passes.addPass(createExpandArithmeticPass());
   passes.addPass(createLowerCpuPrimitivesPass({target.str()}));
   addConversionToLlvm(passes, /*hasNvvm=*/false);
+}
+
+} // namespace
+
+void buildExpansionPipeline(OpPassManager &passes, const FromLinalgPassOptions &options) {
+  passes.addPass(createFromLinalgPass(options));
+  passes.addPass(createFusePass());
+  passes.addPass(createExpandPass());
+  passes.addPass(createClearPaddingPass());
+}
+
+void buildKernelPipeline(OpPassManager &passes, const Target &target, StringRef tablePath) {
+  (target.isGpu() ? buildNvvmPipeline : buildCpuPipeline)(passes, target.name, tablePath);
 }
 
 void registerDialects(DialectRegistry &registry) {

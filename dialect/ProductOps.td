@@ -26,7 +26,8 @@ def Crt_GemmOp : Crt_Op<"gemm", [Pure]> {
                        OptionalAttr<ConfinedAttr<I64Attr, [IntPositive]>>:$max_k,
                        OptionalAttr<Crt_BasisAttr>:$basis, OptionalAttr<Crt_BoundAttr>:$assume,
                        OptionalAttr<Crt_BoundAttr>:$mod,
-                       OptionalAttr<ConfinedAttr<I64Attr, [IntPositive, IntMaxValue<2200>]>>:$window);
+                       OptionalAttr<ConfinedAttr<I64Attr, [IntPositive,
+                                                           IntMaxValue<Crt_MaxWindowBits>]>>:$window);
   let results = (outs Crt_Matrix:$result);
   let assemblyFormat = [{
     $lhs `,` $rhs (`transposed` $transposed^)?

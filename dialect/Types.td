@@ -40,10 +40,8 @@ def Crt_Scales : Crt_Type<"Scales", "scales"> {
   let parameters = (ins "unsigned":$bits);
   let assemblyFormat = "`<` $bits `>`";
   let genVerifyDecl = 1;
-  let extraClassDeclaration = [{
-    /// The exponents of `f64` span no more, even with a row's length counted in.
-    static constexpr unsigned kMaxBits = 2200;
-  }];
+  let extraClassDeclaration =
+      "static constexpr unsigned kMaxBits = " # !cast<string>(Crt_MaxWindowBits) # ";";
 }
 
 def Crt_Ring : Crt_Type<"Ring", "ring"> {

@@ -42,7 +42,7 @@ struct Trial {
 class KernelPool {
 public:
   KernelPool(MLIRContext &context, const Target &target) : passes(&context) {
-    (target.isGpu() ? buildNvvmPipeline : buildCpuPipeline)(passes, target.name, /*tablePath=*/"");
+    buildKernelPipeline(passes, target);
   }
 
   /// The kernel's index, or nothing after a diagnostic.

@@ -58,7 +58,7 @@ FailureOr<CatalogueObject> buildCatalogue(MLIRContext &context, const Target &ta
       return failure();
 
   PassManager passes(&context);
-  (target.isGpu() ? buildNvvmPipeline : buildCpuPipeline)(passes, target.name, /*tablePath=*/"");
+  buildKernelPipeline(passes, target);
   if (failed(passes.run(*program)))
     return failure();
 

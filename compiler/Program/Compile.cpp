@@ -27,8 +27,7 @@ FailureOr<llvm::Constant *> addKernelSets(ObjectBuilder &object, ArrayRef<Operat
   for (auto [index, target] : llvm::enumerate(options.targets)) {
     OwningOpRef<ModuleOp> module = isolate(ops, location);
     PassManager passes(location.getContext());
-    (target->isGpu() ? buildNvvmPipeline : buildCpuPipeline)(passes, target->name,
-                                                             options.tablePath);
+    buildKernelPipeline(passes, *target, options.tablePath);
     if (failed(passes.run(*module)))
       return failure();
 
