@@ -78,9 +78,6 @@ Int Int::lane(Int index) const {
 Int Int::zext(unsigned bits) const { return resize<arith::ExtUIOp>(*this, bits); }
 Int Int::sext(unsigned bits) const { return resize<arith::ExtSIOp>(*this, bits); }
 Real Int::toReal() const { return emitCast<arith::UIToFPOp, Real>(*this, builder().getF64Type()); }
-Real Int::toSignedReal() const {
-  return emitCast<arith::SIToFPOp, Real>(*this, builder().getF64Type());
-}
 Real Int::asReal() const { return emitCast<arith::BitcastOp, Real>(*this, builder().getF64Type()); }
 
 Real Real::like(double constant) const {

@@ -53,7 +53,6 @@ public:
   Int zext(unsigned bits) const;
   Int sext(unsigned bits) const;
   Real toReal() const; ///< From an unsigned integer.
-  Real toSignedReal() const;
   Real asReal() const; ///< From its bits.
 };
 

@@ -157,7 +157,10 @@ public:
   }
 
   Int anyInTeam(Int mask) override {
-    Value own = b.any(mask);
+    // A reduction of the vector would first pack its lanes into bits.
+    Int own = mask.lane(0);
+    for (int64_t lane = 1; lane < mask.lanes(); ++lane)
+      own = own | mask.lane(lane);
     return {b, NVVM::VoteSyncOp::create(b, b.getI1Type(), b.i32(-1), own, NVVM::VoteSyncKind::any)};
   }
 

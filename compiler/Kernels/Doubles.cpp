@@ -5,8 +5,6 @@
 namespace mlir::crt {
 namespace {
 
-constexpr int64_t kFractionBits = kPrecision - 1;
-constexpr int64_t kLowestNormalExponent = kLowestExponent + kFractionBits;
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
 /// The same sum with the low part at most half a unit of the high one, over 2^`shift`.
@@ -34,6 +32,12 @@ Dyadic decompose(Real value) {
 
 Int isFinite(Real value) { return abs(value) < kInfinity; }
 
+Real powerOfTwo(Int exponent, Int isNegative) {
+  Int high = ((exponent + kHighestExponent) << (kFractionBits - kWordBits)) +
+             (isNegative.zext(kWordBits) << (kWordBits - 1));
+  return joinWords(high.like(0), high).asReal();
+}
+
 DoubleDouble loadDoubleDouble(KernelBuilder &b, const MatrixRef &matrix, Ptr entry) {
   Int high = b.load(entry, 64);
   Int last = b.load(entry + (matrix.limbs - 1) * matrix.limbStride, 64);
@@ -45,17 +49,19 @@ void storeDoubleDouble(KernelBuilder &b, DoubleDouble value, const MatrixRef &ma
   b.storeIf(matrix.limbs == 2, value.low.bits(), entry + matrix.limbStride);
 }
 
-FloatEntry::FloatEntry(KernelBuilder &b, const MatrixRef &matrix, Ptr entry, abi::Element element) {
+FloatEntry::FloatEntry(KernelBuilder &b, const MatrixRef &matrix, Ptr entry, abi::Element element)
+    : shift(b.i32(0)) {
   Real high = b.loadConstant(entry, 64).asReal();
   special = ~isFinite(high);
   if (element == abi::Element::Double) {
+    values = {high};
     parts = {decompose(high)};
     return;
   }
   Real low = b.loadConstant(entry + matrix.limbStride, 64).asReal();
   special = special | ~isFinite(low);
-  Int shift;
   DoubleDouble pair = normalize({high, low}, shift);
+  values = {pair.high, pair.low};
   parts = {decompose(pair.high), decompose(pair.low)};
   for (Dyadic &part : parts)
     part.exponent = part.exponent + shift;
@@ -82,8 +88,8 @@ Int FloatEntry::getLowestBit() const {
 
 Int FloatEntry::quantizeLimb(Int scale, Int index, Int &carry) const {
   Ints limbs = llvm::map_to_vector(parts, [&](const Dyadic &part) {
-    Int shift = part.exponent - scale;
-    Int dropped = clamp(-shift, 0, 62).zext(64);
+    Int exponent = part.exponent - scale;
+    Int dropped = clamp(-exponent, 0, 62).zext(64);
     // If the high part loses bits, the low part rounds to zero and only breaks a tie.
     Int tieGoesUp = part.magnitude >> dropped & 1;
     if (&part != &parts.back())
@@ -92,7 +98,7 @@ Int FloatEntry::quantizeLimb(Int scale, Int index, Int &carry) const {
     Int magnitude =
         (part.magnitude + (((dropped.like(1) << dropped) - 1 + tieGoesUp) >> 1)) >> dropped;
     return shiftEitherWay(select(part.isNegative, -magnitude, magnitude),
-                          max(shift, 0) - index.zext(32) * kLimbBits);
+                          max(exponent, 0) - index.zext(32) * kLimbBits);
   });
   if (limbs.size() == 1)
     return limbs.front();
@@ -100,6 +106,42 @@ Int FloatEntry::quantizeLimb(Int scale, Int index, Int &carry) const {
   Int sum = partial + carry;
   carry = (lessUnsigned(partial, limbs[0]) | lessUnsigned(sum, partial)).zext(64);
   return sum;
+}
+
+Ints FloatEntry::quantizeWords(Int scale, int64_t count) const {
+  // One factor would not span the exponents. What underflows here rounds to zero anyway.
+  Int exponent = clamp(-scale, 2 * kLowestNormalExponent, -2 * kLowestNormalExponent);
+  Int half = shiftRightSigned(exponent, 1);
+  Int never = half.like(0).zext(1);
+  auto rests = llvm::map_to_vector<2>(values, [&](Real value) {
+    return value * powerOfTwo(half, never) * powerOfTwo(exponent - half + shift, never);
+  });
+
+  // Adding an anchor whose last bit is worth one unit rounds a rest to whole units, and leaves
+  // their signed number in the low bits of the sum.
+  Ints digits(count);
+  for (int64_t word = count - 1; word >= 0; --word) {
+    double anchor = std::ldexp(1.5, kFractionBits + word * kWordBits);
+    Real sum = rests[0] + anchor;
+    rests[0] = rests[0] - (sum - anchor);
+    // The low part is too small to reach the top word, but can break a tie in the lowest.
+    if (rests.size() == 2 && word == 0) {
+      Real tie = select(values[1] > 0, sum.like(0.5), sum.like(-0.5));
+      sum = sum + select((rests[0] == tie) & (values[1] != 0), tie + tie, rests[1]);
+    } else if (rests.size() == 2 && word < count - 1) {
+      Real both = sum + rests[1];
+      rests[1] = rests[1] - (both - sum);
+      sum = both;
+    }
+    digits[word] = sum.bits() - std::bit_cast<int64_t>(anchor);
+  }
+
+  Int carry = digits[0].like(0);
+  return llvm::map_to_vector(digits, [&](Int digit) {
+    Int sum = digit + carry;
+    carry = shiftRightSigned(sum, kWordBits);
+    return sum.zext(kWordBits);
+  });
 }
 
 Int shiftEitherWay(Int value, Int shift) {

@@ -7,9 +7,11 @@
 namespace mlir::crt {
 
 constexpr int64_t kPrecision = std::numeric_limits<double>::digits;
+constexpr int64_t kFractionBits = kPrecision - 1;
 /// The exponents of the lowest and the highest bit that a double can have.
 constexpr int64_t kLowestExponent = std::numeric_limits<double>::min_exponent - kPrecision;
 constexpr int64_t kHighestExponent = std::numeric_limits<double>::max_exponent - 1;
+constexpr int64_t kLowestNormalExponent = kLowestExponent + kFractionBits;
 
 /// +-magnitude 2^exponent, with a 64-bit magnitude and a 32-bit exponent.
 struct Dyadic {
@@ -19,6 +21,8 @@ struct Dyadic {
 /// A NaN or an infinity gives some finite value.
 Dyadic decompose(Real value);
 Int isFinite(Real value);
+/// +-2^exponent, for a 32-bit exponent in the normal range.
+Real powerOfTwo(Int exponent, Int isNegative);
 
 struct DoubleDouble {
   Real high, low;
@@ -42,8 +46,14 @@ public:
   /// Limb `index` of the entry over 2^scale, rounded to the nearest integer, ties to even.
   /// Limbs are taken in order; `carry` starts as 0 and passes between them.
   Int quantizeLimb(Int scale, Int index, Int &carry) const;
+  /// All of that integer at once, where it fits `count` words and those are far fewer than a double
+  /// spans. The floating-point unit does most of the work, and in half the instructions.
+  Ints quantizeWords(Int scale, int64_t count) const;
 
 private:
+  /// The parts over 2^`shift`.
+  SmallVector<Real, 2> values;
+  Int shift;
   SmallVector<Dyadic, 2> parts;
   Int special;
 };

@@ -70,6 +70,14 @@ Ptr PlanesRef::quad(Int row, Int word) const {
   return data + (tile.zext(64) * layout.tileBytes() + inTile.zext(64));
 }
 
+Ptr PlanesRef::advance(Ptr address, int64_t planes) const {
+  // With 32-bit factors, a GPU takes one instruction for this.
+  Int units =
+      funnelLeft((planeStride >> kWordBits).zext(kWordBits), planeStride.zext(kWordBits),
+                 planeStride.like(kWordBits - llvm::Log2_64(layout.strideUnit())).zext(kWordBits));
+  return address + units.zext(64) * (planes * layout.strideUnit());
+}
+
 Ptr PlanesRef::tile(Int plane, Int tileRow, Int tileColumn) const {
   return data + (plane * planeStride + (tileRow * tilesPerRow + tileColumn) * layout.tileBytes());
 }

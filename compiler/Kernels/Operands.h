@@ -50,6 +50,8 @@ public:
 
   /// Where a quad is in the first plane.
   Ptr quad(Int row, Int word) const;
+  /// The same place, that many planes on.
+  Ptr advance(Ptr address, int64_t planes) const;
   Ptr tile(Int plane, Int tileRow, Int tileColumn) const;
 
   abi::PlaneLayout layout;

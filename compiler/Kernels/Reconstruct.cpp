@@ -11,8 +11,8 @@ Ints loadWords(KernelBuilder &b, const PlanesRef &planes, const Quad &quad, Int 
                int64_t count) {
   Ptr address = planes.quad(quad.firstRow, quad.firstWord) + firstPlane * planes.planeStride;
   Ints words;
-  for (int64_t i = 0; i < count; ++i, address = address + planes.planeStride)
-    words.push_back(b.loadConstant(address, kWordBits, quad.lanes()));
+  for (int64_t i = 0; i < count; ++i)
+    words.push_back(b.loadConstant(planes.advance(address, i), kWordBits, quad.lanes()));
   return words;
 }
 

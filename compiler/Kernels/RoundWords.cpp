@@ -43,51 +43,60 @@ Int normalize(Ints &words) {
   return shift + bits;
 }
 
-/// Rounds a two's-complement integer whose top word has a bit that differs from its sign.
-/// `exponent` is that of the top word's lowest bit, and `isSticky` stands for any words left out.
-/// It leaves in `words` and `exponent` what rounding lost, as such an integer again.
-Int roundLeadingWords(Ints &words, Int &exponent, Int isSticky, Int negates, Int &isValid) {
-  Int shift = countLeadingZeros(words.back() ^ signFill(words.back())) - 1;
-  words = shiftLeft(words, shift);
-  // Rounding to nearest is the same in two's complement, so the hardware's conversion does it.
-  Int top = joinWords(words.end()[-2], words.back());
-  Int hasMore = isSticky | (orAll(ArrayRef(words).drop_back(2)) != 0);
-  Int bits = (top | hasMore.zext(64)).toSignedReal().bits();
+/// The 32 bits from `first` on, which may lie below the words. Those above them are arbitrary.
+Int extractWord(ArrayRef<Int> words, int64_t first) {
+  auto wordAt = [&](int64_t index) {
+    return index < 0 ? words[0].like(0) : words[std::min<size_t>(index, words.size() - 1)];
+  };
+  int64_t index = llvm::divideCeilSigned(first, kWordBits);
+  return funnelLeft(wordAt(index), wordAt(index - 1), words[0].like(index * kWordBits - first));
+}
 
-  // `top` has 63 bits of magnitude, of which the last 10 are dropped.
-  constexpr int64_t kDropped = 63 - kPrecision;
-  Int scale = exponent - kWordBits - shift;
-  constexpr int64_t kLeastScale = kLowestExponent - kDropped;
-  isValid = isValid & (shift < kWordBits - 1) &
-            lessUnsigned(scale - kLeastScale, kHighestExponent - 63 - kLeastScale);
-  Int high = (bits >> kWordBits).zext(kWordBits) + (scale << (kPrecision - 1 - kWordBits));
-
-  // Read as a signed fraction, the dropped bits are the remainder, unless they are a tie.
-  words = shiftLeft(ArrayRef(words).drop_back(), shift.like(kWordBits - kDropped));
-  exponent = scale + (kDropped - kWordBits);
-  return joinWords(bits.zext(kWordBits), high ^ negates.zext(kWordBits) << (kWordBits - 1));
+/// Whether any bit below `end` is set.
+Int hasBitsBelow(ArrayRef<Int> words, int64_t end) {
+  Int any = words[0].like(0);
+  for (int64_t first = 0; first < end; first += kWordBits)
+    any = any | (words[first / kWordBits] &
+                 ((int64_t{1} << std::min<int64_t>(kWordBits, end - first)) - 1));
+  return any != 0;
 }
 
 } // namespace
 
-UsualRounding roundUsualWords(ArrayRef<Int> allWords, int64_t signedBits, Int exponent, Int negates,
+// The integer's top bits are cut into pieces that doubles hold exactly. With the lower of two
+// pieces rounded to odd, their floating-point sum is the whole integer, correctly rounded, provided
+// that two more bits than the sum keeps lie above the odd one.
+UsualRounding roundUsualWords(ArrayRef<Int> words, int64_t signedBits, Int exponent, Int negates,
                               abi::Element element) {
-  // Each part takes 55 bits, with its rounding and sticky bits, after a shift of up to 30.
-  size_t kept = element == abi::Element::Double ? 3 : 6;
-  int64_t unused = allWords.size() * kWordBits - signedBits;
-  Ints words = shiftLeft(allWords, allWords[0].like(unused));
-  words.insert(words.begin(), std::max(kept + 1, words.size()) - words.size(), words[0].like(0));
-  Int isSticky = orAll(ArrayRef(words).drop_back(kept)) != 0;
-  words.erase(words.begin(), words.end() - kept);
-  exponent = exponent + (signedBits - kWordBits);
+  int64_t parts = element == abi::Element::Double ? 1 : 2;
+  int64_t lowest = signedBits - (parts + 1) * kFractionBits;
+  auto getPiece = [&](int64_t index, Int isOdd) {
+    int64_t first = lowest + index * kFractionBits;
+    // A piece becomes the fraction of an anchor. A signed one is offset by half its range.
+    double anchor = std::ldexp(index == parts ? 1.5 : 1, (index + 1) * kFractionBits);
+    Int high = extractWord(words, first + kWordBits) & ((1 << (kFractionBits - kWordBits)) - 1);
+    return joinWords(extractWord(words, first) | isOdd.zext(kWordBits),
+                     high ^ (std::bit_cast<int64_t>(anchor) >> kWordBits))
+               .asReal() -
+           anchor;
+  };
 
-  UsualRounding result{{}, exponent.like(1).zext(1)};
-  result.limbs.push_back(roundLeadingWords(words, exponent, isSticky, negates, result.isValid));
-  if (element == abi::Element::DoubleDouble) {
-    result.isValid = result.isValid & (words.back() != INT32_MIN);
-    result.limbs.push_back(roundLeadingWords(words, exponent, isSticky, negates, result.isValid));
+  exponent = exponent + lowest;
+  Real scale = powerOfTwo(exponent, negates);
+  Int never = exponent.like(0).zext(1);
+  Real rest = getPiece(parts, never);
+  Real part;
+  Ints limbs;
+  for (int64_t index = parts - 1; index >= 0; --index) {
+    part = rest + getPiece(index, hasBitsBelow(words, lowest + index * kFractionBits));
+    rest = (rest - part) + getPiece(index, never);
+    limbs.push_back((part * scale).bits());
   }
-  return result;
+  // A low part this large implies that the high part was large enough too.
+  Int isPrecise = abs(part) > std::ldexp(1, kPrecision + 2);
+  int64_t highest = kHighestExponent - (parts + 1) * kFractionBits;
+  return {limbs, isPrecise & lessUnsigned(exponent - kLowestNormalExponent,
+                                          highest - kLowestNormalExponent)};
 }
 
 RoundedWords::Part RoundedWords::roundMagnitude(Int isNegative, Ints words, Int exponent) {

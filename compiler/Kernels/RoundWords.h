@@ -35,8 +35,8 @@ struct UsualRounding {
   Int isValid;
 };
 
-/// The same result in a quarter of the instructions, for what nearly every entry of a dense product
-/// is: within 2^30 of the bound `signedBits`, with parts that are normal and not far apart.
+/// The same result in a fraction of the instructions, for what nearly every entry of a dense
+/// product is: within 2^47 of the bound `signedBits`, with parts that are normal and not far apart.
 UsualRounding roundUsualWords(ArrayRef<Int> words, int64_t signedBits, Int exponent, Int negates,
                               abi::Element element);
 

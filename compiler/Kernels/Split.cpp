@@ -20,17 +20,6 @@ Ints loadInteger(KernelBuilder &b, const MatrixRef &source, Ptr entry, int64_t b
   return words;
 }
 
-Ints loadQuantized(KernelBuilder &b, const FloatEntry &entry, Int scale, int64_t bytes) {
-  Ints words;
-  Int carry = b.i64(0);
-  for (int64_t index = 0; index * kLimbBytes < bytes; ++index) {
-    Int limb = entry.quantizeLimb(scale, b.i32(index), carry);
-    words.append({limb.zext(kWordBits), (limb >> kWordBits).zext(kWordBits)});
-  }
-  words.truncate(bytes / kWordBytes);
-  return words;
-}
-
 /// The words of a quad's four entries, with `signBit` flipped so that every byte is unsigned.
 /// Entries past the last column are zeros, which makes the padding of K harmless.
 std::array<Ints, 4> loadQuad(Mapping &m, const Record<Arguments> &arguments,
@@ -45,9 +34,8 @@ std::array<Ints, 4> loadQuad(Mapping &m, const Record<Arguments> &arguments,
     } else {
       Record<abi::Scale> scale(m.b, arguments.pointer(&Arguments::scales),
                                min(quad.row, source.rows - 1));
-      Int exponent = scale[&abi::Scale::exponent].sext(32);
-      words = loadQuantized(m.b, FloatEntry(m.b, source, entry, kernel.element), exponent,
-                            kernel.bytes);
+      words = FloatEntry(m.b, source, entry, kernel.element)
+                  .quantizeWords(scale[&abi::Scale::exponent].sext(32), kernel.bytes / kWordBytes);
     }
     for (Int &word : words)
       word = select(column < source.columns, word, 0);

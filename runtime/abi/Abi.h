@@ -26,6 +26,9 @@ struct PlaneLayout {
 
   constexpr int64_t tileColumns() const { return 4 * tileWords; }
   constexpr int64_t tileBytes() const { return tileRows * tileColumns(); }
+  /// Planes lie a whole number of these bytes apart, and kernels keep that number in 32 bits.
+  constexpr int64_t strideUnit() const { return tileBytes() < 256 ? tileBytes() : 256; }
+  constexpr int64_t maxPlaneBytes() const { return strideUnit() * UINT32_MAX; }
 
   template <typename Int>
   Int columnOf(Int word, Int byte) const {

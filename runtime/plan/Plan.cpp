@@ -127,6 +127,7 @@ std::string describeCut(const char *name, const Cut &cut) {
 } // namespace
 
 std::optional<Plan> choosePlan(const Problem &problem, const Machine &machine, int64_t capBytes) {
+  capBytes = std::min(capBytes, machine.catalogue->layout.maxPlaneBytes());
   std::vector<Plan> unbounded;
   for (const Method &method : listMethods(problem, *machine.catalogue))
     unbounded.push_back(Blocking(problem, machine, method).getFastest());

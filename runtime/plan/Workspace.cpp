@@ -32,8 +32,7 @@ abi::Planes placePlanes(const abi::PlaneLayout &layout, abi::Address data, int64
   int64_t bytes = ceilDiv(rows, layout.tileRows) * tilesPerRow * layout.tileBytes();
   // The ends touch every plane at one offset, so a stride with many factors of two would put all
   // those accesses in one set of a cache.
-  int64_t step = std::min(layout.tileBytes(), kWorkspaceAlignment);
-  return {data, bytes | step, tilesPerRow};
+  return {data, bytes | layout.strideUnit(), tilesPerRow};
 }
 
 abi::Quadrants getPlaneShape(const abi::PlaneLayout &layout, const Method &method, int64_t rows,

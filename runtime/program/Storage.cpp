@@ -114,7 +114,9 @@ Storage placeValues(Invocation &invocation, Backend &backend) {
   Placer measurer(invocation, backend.getMachine(), 0);
   measurer.placeAll();
   int64_t bytes = measurer.getTakenBytes();
-  if (bytes > backend.workspace.size() && bytes > backend.getDefaultCap())
+  if (bytes > backend.workspace.size() &&
+      bytes >
+          std::min(backend.getDefaultCap(), backend.getMachine().catalogue->layout.maxPlaneBytes()))
     fail(CRT_OUT_OF_MEMORY, invocation.program.name, " needs a workspace of ", bytes,
          " bytes, but ", backend.getName(), " has too little free");
   return Placer(invocation, backend.getMachine(), backend.workspace.reserve(bytes)).placeAll();

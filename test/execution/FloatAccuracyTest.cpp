@@ -197,6 +197,29 @@ TEST_P(FloatAccuracy, TiesGoToEvenUnlessATinyTermBreaksThem) {
   }
 }
 
+/// A window that holds every term, so that the reconstruct kernel itself does all the rounding.
+TEST_P(FloatAccuracy, OneBitAtAnyDepthBreaksATie) {
+  for (auto [precisions, window] :
+       {std::pair{kFp64, 60}, {kFp64, 110}, {kWidening, 120}, {kWidening, 160}})
+    for (int depth = 28; depth < window; ++depth) {
+      double tiny = std::ldexp(1, -depth);
+      // Ties of the high part and of the low part, on even and odd digits, broken either way.
+      auto a = FloatMatrix::generate(24, 4, [&](int64_t i, int64_t k) {
+        bool isLow = i / 12 == 1 && precisions.c == Precision::DoubleDouble;
+        std::array terms{1.0, isLow ? 0x1p-55 : 0,
+                         (isLow ? 0x1p-108 : 0x1p-53) * (i % 2 == 0 ? 1 : 3),
+                         tiny * (i / 2 % 3 - 1)};
+        return i / 6 % 2 == 0 ? terms[k] : -terms[k];
+      });
+      FloatMatrix b{{1}, {1}, {1}, {tiny}};
+      ASSERT_TRUE(keepsPromise(target, {.a = a,
+                                        .b = b,
+                                        .precisions = precisions,
+                                        .accuracy = CRT_WINDOW,
+                                        .windowBits = window}));
+    }
+}
+
 TEST_P(FloatAccuracy, LowPartFarBelowTheHighPart) {
   EXPECT_TRUE(haveSameBits(resultOf(target, {.a = {{DoubleDouble(1, 0x1p-900)}},
                                              .b = {{3}},

@@ -21,6 +21,24 @@ TEST_P(FloatWindow, RoundsEachEntryToItsWindow) {
       {{1 + 0.25 - 0.5}}));
 }
 
+TEST_P(FloatWindow, EntriesRoundToEvenUnlessTheirLowPartBreaksTheTie) {
+  for (int bits : {4, 32, 33, 64, 100, 160})
+    for (double top : {0x1p-800, 1.0, 0x1p1000}) {
+      double unit = std::ldexp(top, 1 - bits);
+      std::vector<DoubleDouble> entries;
+      for (double tie : {0.5, 1.5, -0.5, -2.5}) {
+        for (double low : {0.0, 0x1p-1074, -0x1p-1074})
+          entries.emplace_back(tie * unit, low);
+        entries.emplace_back(top / 2, tie * unit);
+      }
+      auto a = FloatMatrix::generate(std::ssize(entries), 2, [&](int64_t i, int64_t k) {
+        return k == 0 ? DoubleDouble(top) : entries[i];
+      });
+      EXPECT_TRUE(keepsPromise(
+          target, windowed({.a = a, .b = {{0}, {1}}, .precisions = kDoubleDouble}, bits)));
+    }
+}
+
 TEST_P(FloatWindow, LosesWhatLiesUnderIt) {
   EXPECT_TRUE(haveSameBits(
       resultOf(target, windowed({.a = {{1, 0x1p-200}}, .b = {{0x1p-200}, {1}}}, 160)), {{0}}));
