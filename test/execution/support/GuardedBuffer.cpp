@@ -1,12 +1,17 @@
 #include "support/GuardedBuffer.h"
 
 #include <algorithm>
+#include <cstdlib>
 
 namespace crt::test {
 namespace {
 
 constexpr ptrdiff_t kAlignment = 256;
-constexpr ptrdiff_t kGuardBytes = 4 * kAlignment;
+
+/// compute-sanitizer sees a read past a matrix only if the allocation ends there too.
+ptrdiff_t chooseGuardBytes(crt_memory memory) {
+  return memory == CRT_CUDA && std::getenv("CRT_TEST_UNGUARDED") ? 0 : 4 * kAlignment;
+}
 
 } // namespace
 
@@ -20,18 +25,19 @@ Bytes junk(size_t bytes) {
   return result;
 }
 
-GuardedBuffer::GuardedBuffer(crt_memory memory, size_t bytes) : byteCount(bytes) {
-  size_t guardedBytes = bytes + 2 * kGuardBytes;
+GuardedBuffer::GuardedBuffer(crt_memory memory, size_t bytes)
+    : byteCount(bytes), guardBytes(chooseGuardBytes(memory)) {
+  size_t guardedBytes = bytes + 2 * guardBytes;
   if (memory == CRT_CUDA) {
     device = std::make_unique<harness::DeviceBuffer>(guardedBytes);
-    start = static_cast<uint8_t *>(device->data()) + kGuardBytes;
+    start = static_cast<uint8_t *>(device->data()) + guardBytes;
   } else {
     host.resize(guardedBytes + kAlignment);
-    start = host.data() + -reinterpret_cast<uintptr_t>(host.data()) % kAlignment + kGuardBytes;
+    start = host.data() + -reinterpret_cast<uintptr_t>(host.data()) % kAlignment + guardBytes;
   }
   Bytes image = junk(guardedBytes);
-  std::copy_n(image.begin(), kGuardBytes, image.end() - kGuardBytes);
-  writeRange(-kGuardBytes, image);
+  std::copy_n(image.begin(), guardBytes, image.end() - guardBytes);
+  writeRange(-guardBytes, image);
 }
 
 Bytes GuardedBuffer::read() const { return readRange(0, byteCount); }
@@ -39,16 +45,15 @@ Bytes GuardedBuffer::read() const { return readRange(0, byteCount); }
 void GuardedBuffer::write(std::span<const uint8_t> bytes) { writeRange(0, bytes); }
 
 bool GuardedBuffer::guardsAreIntact() const {
-  Bytes guard = junk(kGuardBytes);
-  return readRange(-kGuardBytes, kGuardBytes) == guard &&
-         readRange(byteCount, kGuardBytes) == guard;
+  Bytes guard = junk(guardBytes);
+  return readRange(-guardBytes, guardBytes) == guard && readRange(byteCount, guardBytes) == guard;
 }
 
 Bytes GuardedBuffer::readRange(ptrdiff_t offset, size_t bytes) const {
   if (!device || bytes == 0)
     return Bytes(start + offset, start + offset + bytes);
   Bytes result(bytes);
-  device->download(result.data(), bytes, kGuardBytes + offset);
+  device->download(result.data(), bytes, guardBytes + offset);
   return result;
 }
 
@@ -56,7 +61,7 @@ void GuardedBuffer::writeRange(ptrdiff_t offset, std::span<const uint8_t> bytes)
   if (!device)
     std::ranges::copy(bytes, start + offset);
   else if (!bytes.empty())
-    device->upload(bytes.data(), bytes.size(), kGuardBytes + offset);
+    device->upload(bytes.data(), bytes.size(), guardBytes + offset);
 }
 
 } // namespace crt::test

@@ -32,6 +32,7 @@ private:
   std::unique_ptr<harness::DeviceBuffer> device;
   uint8_t *start = nullptr;
   size_t byteCount;
+  ptrdiff_t guardBytes;
 };
 
 /// The same irregular bytes on every call.
