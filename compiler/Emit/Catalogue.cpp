@@ -26,8 +26,8 @@ LogicalResult specialize(func::FuncOp prototype, const Target &target, const Tun
 
   for (uint32_t shape = 0; shape < abi::kShapeClassCount; ++shape) {
     key.shape = static_cast<abi::ShapeClass>(shape);
-    for (key.moduli = takesAnyCount ? 1 : kernel.moduli; key.moduli <= kernel.moduli;
-         ++key.moduli) {
+    for (key.moduli = takesAnyCount ? 1 : kernel.moduli;
+         std::cmp_less_equal(key.moduli, kernel.moduli); ++key.moduli) {
       TilingAttr tiling = table.choose(target, key);
       if (!tiling)
         return prototype.emitError()

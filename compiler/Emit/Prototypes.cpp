@@ -30,7 +30,7 @@ public:
                                  false);
         });
     }
-    for (int64_t moduli = 1; moduli <= abi::kChainLength; ++moduli)
+    for (int64_t moduli = 1; std::cmp_less_equal(moduli, abi::kChainLength); ++moduli)
       addReconstruct(moduli, integersOf(getChain(moduli).getCapacity().getSignedBits()));
     for (auto [matrix, range] :
          llvm::zip_equal(floats, std::array{kFusedDoubleModuli, kFusedDoubleDoubleModuli}))

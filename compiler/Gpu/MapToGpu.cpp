@@ -156,6 +156,8 @@ public:
     return combineLanes(value, combine, kWarpThreads);
   }
 
+  void issueLoads() override { NVVM::SyncWarpOp::create(b, b.i32(-1)); }
+
   Int anyInTeam(Int mask) override {
     // A reduction of the vector would first pack its lanes into bits.
     Int own = mask.lane(0);

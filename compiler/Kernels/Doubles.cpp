@@ -50,19 +50,18 @@ void storeDoubleDouble(KernelBuilder &b, DoubleDouble value, const MatrixRef &ma
 }
 
 FloatEntry::FloatEntry(KernelBuilder &b, const MatrixRef &matrix, Ptr entry, abi::Element element)
-    : shift(b.i32(0)) {
-  Real high = b.loadConstant(entry, 64).asReal();
-  special = ~isFinite(high);
-  if (element == abi::Element::Double) {
-    values = {high};
-    parts = {decompose(high)};
-    return;
+    : FloatEntry(llvm::map_to_vector<2>(llvm::seq(countLimbs(element)), [&](int64_t limb) {
+        return b.loadConstant(entry + limb * matrix.limbStride, kLimbBits).asReal();
+      })) {}
+
+FloatEntry::FloatEntry(Reals limbs) : values(std::move(limbs)), special(~isFinite(values[0])) {
+  shift = special.like(0).zext(32);
+  if (values.size() == 2) {
+    special = special | ~isFinite(values[1]);
+    DoubleDouble pair = normalize({values[0], values[1]}, shift);
+    values = {pair.high, pair.low};
   }
-  Real low = b.loadConstant(entry + matrix.limbStride, 64).asReal();
-  special = special | ~isFinite(low);
-  DoubleDouble pair = normalize({high, low}, shift);
-  values = {pair.high, pair.low};
-  parts = {decompose(pair.high), decompose(pair.low)};
+  parts = llvm::map_to_vector<2>(values, decompose);
   for (Dyadic &part : parts)
     part.exponent = part.exponent + shift;
 }

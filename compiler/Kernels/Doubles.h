@@ -32,9 +32,14 @@ struct DoubleDouble {
 DoubleDouble loadDoubleDouble(KernelBuilder &b, const MatrixRef &matrix, Ptr entry);
 void storeDoubleDouble(KernelBuilder &b, DoubleDouble value, const MatrixRef &matrix, Ptr entry);
 
+inline int64_t countLimbs(abi::Element element) { return element == abi::Element::Double ? 1 : 2; }
+
+using Reals = SmallVector<Real, 2>;
+
 /// An entry as one part, or as two of which the second is at most half a unit of the first.
 class FloatEntry {
 public:
+  explicit FloatEntry(Reals limbs);
   FloatEntry(KernelBuilder &b, const MatrixRef &matrix, Ptr entry, abi::Element element);
 
   Int isSpecial() const { return special; }
@@ -52,7 +57,7 @@ public:
 
 private:
   /// The parts over 2^`shift`.
-  SmallVector<Real, 2> values;
+  Reals values;
   Int shift;
   SmallVector<Dyadic, 2> parts;
   Int special;

@@ -113,9 +113,11 @@ public:
   virtual void emitProduct(const Product &product) = 0;
 
   // A team is the threads that run in step: a warp, or one CPU thread. Its members must reach the
-  // next three together, as they do on quads, on runs, and on a row of entries in whole teams.
+  // rest together, as they do on quads, on runs, and on a row of entries in whole teams.
   virtual int64_t getTeamSize() const { return 1; }
   virtual Int combineTeam(Int value, Combine combine) { return value; }
+  /// Keeps the loads so far, but for constant ones, from being put off until they are needed.
+  virtual void issueLoads() {}
   /// Whether `mask` holds in any lane of any member.
   virtual Int anyInTeam(Int mask) { return b.any(mask); }
   /// Each member stores limbs from `first` on of its own entry, if it has one and that has them.

@@ -20,28 +20,39 @@ Ints loadInteger(KernelBuilder &b, const MatrixRef &source, Ptr entry, int64_t b
   return words;
 }
 
-/// The words of a quad's four entries, with `signBit` flipped so that every byte is unsigned.
-/// Entries past the last column are zeros, which makes the padding of K harmless.
-std::array<Ints, 4> loadQuad(Mapping &m, const Record<Arguments> &arguments,
-                             const MatrixRef &source, const Quad &quad, Int signBit) {
-  const abi::Kernel &kernel = m.descriptor;
-  std::array<Ints, 4> entries;
-  for (auto [byte, words] : llvm::enumerate(entries)) {
-    Int column = m.columnOf(quad, byte);
-    Ptr entry = source.clampedEntry(quad.row, column);
-    if (kernel.element == abi::Element::Integer) {
-      words = loadInteger(m.b, source, entry, kernel.bytes);
-    } else {
-      Record<abi::Scale> scale(m.b, arguments.pointer(&Arguments::scales),
-                               min(quad.row, source.rows - 1));
-      words = FloatEntry(m.b, source, entry, kernel.element)
-                  .quantizeWords(scale[&abi::Scale::exponent].sext(32), kernel.bytes / kWordBytes);
+using QuadWords = std::array<Ints, 4>;
+
+SmallVector<QuadWords> loadIntegers(Mapping &m, const MatrixRef &source, ArrayRef<Quad> quads) {
+  SmallVector<QuadWords> loaded(quads.size());
+  for (auto [quad, entries] : llvm::zip_equal(quads, loaded))
+    for (auto [byte, words] : llvm::enumerate(entries))
+      words = loadInteger(m.b, source, source.clampedEntry(quad.row, m.columnOf(quad, byte)),
+                          m.descriptor.bytes);
+  return loaded;
+}
+
+/// All the loads come first, so that a GPU waits for memory once and not for each entry.
+SmallVector<QuadWords> loadQuantized(Mapping &m, const MatrixRef &source, Ptr scales,
+                                     ArrayRef<Quad> quads) {
+  SmallVector<Reals> limbs;
+  Ints exponents;
+  for (const Quad &quad : quads) {
+    Record<abi::Scale> scale(m.b, scales, min(quad.row, source.rows - 1));
+    exponents.push_back(m.b.load(scale.addressOf(&abi::Scale::exponent), 16).sext(32));
+    for (int64_t byte = 0; byte < 4; ++byte) {
+      Ptr entry = source.clampedEntry(quad.row, m.columnOf(quad, byte));
+      limbs.push_back(
+          llvm::map_to_vector<2>(llvm::seq(countLimbs(m.descriptor.element)), [&](int64_t limb) {
+            return m.b.load(entry + limb * source.limbStride, kLimbBits).asReal();
+          }));
     }
-    for (Int &word : words)
-      word = select(column < source.columns, word, 0);
-    words.back() = words.back() ^ signBit;
   }
-  return entries;
+  m.issueLoads();
+  SmallVector<QuadWords> loaded(quads.size());
+  for (auto [index, entry] : llvm::enumerate(limbs))
+    loaded[index / 4][index % 4] =
+        FloatEntry(entry).quantizeWords(exponents[index / 4], m.descriptor.bytes / kWordBytes);
+  return loaded;
 }
 
 class Split {
@@ -60,18 +71,33 @@ public:
   }
 
 private:
+  /// The words of each entry, with the sign bit flipped so that every byte is unsigned. Entries
+  /// past the last column are zeros, which makes the padding of K harmless.
+  SmallVector<QuadWords> load(ArrayRef<Quad> quads) {
+    SmallVector<QuadWords> loaded =
+        m.descriptor.element == abi::Element::Integer
+            ? loadIntegers(m, source, quads)
+            : loadQuantized(m, source, arguments.pointer(&Arguments::scales), quads);
+    for (auto [quad, entries] : llvm::zip_equal(quads, loaded))
+      for (auto [byte, words] : llvm::enumerate(entries)) {
+        Int isInside = m.columnOf(quad, byte) < source.columns;
+        for (Int &word : words)
+          word = select(isInside, word, 0);
+        words.back() = words.back() ^ signBit;
+      }
+    return loaded;
+  }
+
   /// Gives `body` each modulus, the offset of its plane, and its residues for each of the quads.
   void forEachModulus(ArrayRef<Quad> quads,
                       function_ref<void(Int modulus, Int offset, ArrayRef<Int>)> body) {
-    auto entries = llvm::map_to_vector<4>(
-        quads, [&](const Quad &quad) { return loadQuad(m, arguments, source, quad, signBit); });
+    SmallVector<QuadWords> entries = load(quads);
     b.loop(count.zext(32), [&](Int index) {
       Splitter splitter({b, arguments.pointer(&Arguments::moduli), index.zext(64)},
                         entries[0][0].size(), signBit);
       body(splitter.getModulus(), index.zext(64) * planes.planeStride,
-           llvm::map_to_vector(entries, [&](const std::array<Ints, 4> &words) {
-             return splitter.residuesOf(words);
-           }));
+           llvm::map_to_vector(entries,
+                               [&](const QuadWords &words) { return splitter.residuesOf(words); }));
     });
   }
 

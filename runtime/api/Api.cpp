@@ -143,9 +143,9 @@ crt_status crt_wait(crt_context *context, void *stream) {
 
 crt_status crt_gemm_converted(crt_context *context, const crt_converted_matrix *a,
                               const crt_converted_matrix *b, const crt_converted_matrix *c,
-                              int c_is_aliased, const crt_options *options, crt_report *report) {
+                              int aliased, const crt_options *options, crt_report *report) {
   return withContext(context, report, [&](Context &engine, Report *found) {
-    multiplyConverted(engine, require(a, "A"), b, require(c, "C"), c_is_aliased != 0,
+    multiplyConverted(engine, require(a, "A"), b, require(c, "C"), aliased != 0,
                       orDefaults(options), found);
   });
 }

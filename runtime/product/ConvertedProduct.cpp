@@ -1,6 +1,7 @@
 #include "product/ConvertedProduct.h"
 
 #include "product/Arguments.h"
+#include "product/Call.h"
 #include "support/Converter.h"
 #include "support/Error.h"
 
@@ -43,6 +44,8 @@ void multiplyConverted(Context &context, const crt_converted_matrix &a,
   bool holdsResult = &backend == &host;
   View converted = problem.c;
   if (holdsResult || cIsAliased) {
+    // Earlier work on the stream may still be writing what the caller converts.
+    Call(backend, host, options, /*isQuery=*/false, /*onlyEnqueues=*/false, nullptr).finish();
     abi::Address space = host.conversions.reserve(problem.a.view.denseBytes() +
                                                   (b ? problem.b.view.denseBytes() : 0) +
                                                   (holdsResult ? converted.denseBytes() : 0));

@@ -25,6 +25,25 @@ void compare(Row &row, const Row &other) {
       (*row.seconds / row.shape.multiplyAdds()) / (*other.seconds / other.shape.multiplyAdds());
 }
 
+/// A GPU's phases are short, and one late launch would distort them.
+constexpr int kGpuProfiles = 5;
+
+/// The last call's report, with the median time of each phase.
+crt_report profileMedians(Product &product, int calls) {
+  crt_report report{};
+  std::array<std::vector<double>, CRT_PHASE_COUNT> samples;
+  for (int call = 0; call < calls; ++call) {
+    report = product.profile();
+    for (size_t phase = 0; phase < samples.size(); ++phase)
+      samples[phase].push_back(report.seconds[phase]);
+  }
+  for (size_t phase = 0; phase < samples.size(); ++phase) {
+    std::ranges::sort(samples[phase]);
+    report.seconds[phase] = samples[phase][calls / 2];
+  }
+  return report;
+}
+
 } // namespace
 
 void Runner::run(const Request &request) {
@@ -71,7 +90,7 @@ void Runner::measure(const Case &product, Row &row, const Row *companion) {
   // The check let the device idle, so one more run brings its clock back before the profile.
   if (!product.cpu)
     operands->work().runOnce();
-  crt_report profile = operands->profile();
+  crt_report profile = profileMedians(*operands, product.cpu ? 1 : kGpuProfiles);
   row.device = profile.device_name;
   row.moduli = profile.moduli;
   row.int8Gemms = profile.int8_gemms;

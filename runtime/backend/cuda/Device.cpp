@@ -60,8 +60,8 @@ void Device::leave(int savedCaptureMode) const noexcept {
 bool Device::canLoad(const abi::Kernel &kernel, const void *image) {
   int savedCaptureMode = 0;
   enter(savedCaptureMode);
-  std::unique_ptr<int, std::function<void(int *)>> entered(&savedCaptureMode,
-                                                           [this](int *mode) { leave(*mode); });
+  std::unique_ptr<int, std::function<void(int *)>> entered(
+      &savedCaptureMode, [this](const int *mode) { leave(*mode); });
   try {
     getFunction(kernel, image);
     return true;

@@ -220,13 +220,12 @@ CRT_API crt_status crt_wait(crt_context *context, void *stream);
 
 /* crt_gemm on matrices that are converted piece by piece, while other pieces travel to or from the
  * GPU. A null `b` stands for the transpose of A. Each entry of C is set once; an operand's may be
- * got several times. If setting C can change an operand, `c_is_aliased` must be nonzero, and the
+ * got several times. If setting C can change an operand, `aliased` must be nonzero, and the
  * operands are then got whole beforehand. The matrices' widths take the place of a_bits and b_bits,
  * and C must hold the worst case for them: their sum, plus the bits of K. */
 CRT_API crt_status crt_gemm_converted(crt_context *context, const crt_converted_matrix *a,
                                       const crt_converted_matrix *b, const crt_converted_matrix *c,
-                                      int c_is_aliased, const crt_options *options,
-                                      crt_report *report);
+                                      int aliased, const crt_options *options, crt_report *report);
 
 /* *result = alpha A B + beta C on entries of varying length, where a few wide entries, rows or
  * columns cost only their own share. `c` is read only if beta is not 0. Widths are always scanned.
