@@ -3,7 +3,7 @@
 // RUN: %{map} --crt-lower-ring | FileCheck %s --implicit-check-not=crt.ring --implicit-check-not=crt.mma
 
 // MAPPED-LABEL: module @matmul_128x256
-// MAPPED-SAME: cluster = 2 {{.*}}persistent = 1 {{.*}}task_columns = 256 {{.*}}task_rows = 256 {{.*}}threads = 384
+// MAPPED-SAME: cluster = 2 {{.*}}max_depth = 65536 {{.*}}persistent = 1 {{.*}}task_columns = 256 {{.*}}task_rows = 256 {{.*}}threads = 384
 // MAPPED: llvm.func {{.*}}nvvm.cluster_dim = array<i32: 2, 1, 1>, nvvm.kernel
 // MAPPED: crt.ring.create
 // MAPPED: crt.roles {{.*}} producer {
