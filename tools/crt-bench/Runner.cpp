@@ -1,6 +1,7 @@
 #include "crt-bench/Runner.h"
 
 #include "crt-bench/BareGemm.h"
+#include "harness/Median.h"
 #include "harness/SharedLibrary.h"
 #include "support/Error.h"
 
@@ -37,10 +38,7 @@ crt_report profileMedians(Product &product, int calls) {
     for (size_t phase = 0; phase < samples.size(); ++phase)
       samples[phase].push_back(report.seconds[phase]);
   }
-  for (size_t phase = 0; phase < samples.size(); ++phase) {
-    std::ranges::sort(samples[phase]);
-    report.seconds[phase] = samples[phase][calls / 2];
-  }
+  std::ranges::transform(samples, report.seconds, harness::findMedian);
   return report;
 }
 

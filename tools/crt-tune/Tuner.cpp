@@ -1,6 +1,7 @@
 #include "crt-tune/Tuner.h"
 
 #include "crt-tune/Substitution.h"
+#include "harness/Median.h"
 #include "support/Error.h"
 
 #include <algorithm>
@@ -33,11 +34,6 @@ crt_context_options describeContext(const std::string &target, bool isGpu, int t
           .threads = threads,
           .cpu_target = isGpu ? nullptr : target.c_str(),
           .gpu_target = isGpu ? target.c_str() : nullptr};
-}
-
-double findMedian(std::vector<double> values) {
-  std::ranges::sort(values);
-  return values[(values.size() - 1) / 2];
 }
 
 } // namespace
@@ -104,7 +100,7 @@ double Tuner::sample(const Candidate &candidate, const Product &product, double 
   do
     seconds.push_back(runWith(candidate, product, nullptr).seconds[product.workload.phase]);
   while (Clock::now() < end);
-  return findMedian(seconds);
+  return harness::findMedian(seconds);
 }
 
 Outcome Tuner::run(const Trial &trial) {
@@ -139,10 +135,10 @@ Outcome Tuner::run(const Trial &trial) {
     for (auto &[index, samples] : finalists)
       samples.push_back(time(index));
 
-  outcome.winnerSeconds = outcome.incumbentSeconds = findMedian(finalists[0]);
+  outcome.winnerSeconds = outcome.incumbentSeconds = harness::findMedian(finalists[0]);
   double toBeat = incumbent.spills ? INFINITY : outcome.incumbentSeconds / kLeastSpeedup;
   for (const auto &[index, samples] : finalists)
-    if (double seconds = findMedian(samples); index != 0 && seconds < toBeat) {
+    if (double seconds = harness::findMedian(samples); index != 0 && seconds < toBeat) {
       outcome.winner = index;
       toBeat = outcome.winnerSeconds = seconds;
     }
