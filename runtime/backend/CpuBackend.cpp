@@ -1,12 +1,12 @@
 #include "backend/CpuBackend.h"
 
+#include "crtgemm/detail/host.hpp"
 #include "support/Error.h"
 #include "support/HostCopy.h"
 
 #include <chrono>
 #include <cstring>
 #include <fstream>
-#include <sys/mman.h>
 #include <utility>
 
 namespace crt {
@@ -138,15 +138,10 @@ int64_t CpuBackend::getDefaultCap() {
 }
 
 Memory CpuBackend::allocate(int64_t bytes) {
-  // Huge pages spare a large workspace most of its page faults and TLB misses.
-  constexpr int64_t kHugePageBytes = int64_t{2} << 20;
-  int64_t alignment = bytes >= kHugePageBytes ? kHugePageBytes : kWorkspaceAlignment;
-  void *memory = nullptr;
-  if (posix_memalign(&memory, alignment, bytes) != 0)
+  Memory memory = crtgemm::detail::allocateOnHost(bytes, kWorkspaceAlignment);
+  if (!memory)
     fail(CRT_OUT_OF_MEMORY, "the host has no ", bytes, " bytes to spare; set a memory cap");
-  if (alignment == kHugePageBytes)
-    madvise(memory, bytes, MADV_HUGEPAGE);
-  return {memory, std::free};
+  return memory;
 }
 
 Memory CpuBackend::createTable(std::span<const std::byte> contents) {

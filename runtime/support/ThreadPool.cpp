@@ -1,10 +1,11 @@
 #include "support/ThreadPool.h"
 
+#include "crtgemm/detail/host.hpp"
+
 #include <algorithm>
 #include <atomic>
 #include <condition_variable>
 #include <mutex>
-#include <sched.h>
 #include <thread>
 #include <unistd.h>
 #include <vector>
@@ -15,13 +16,6 @@ namespace {
 /// Waking a sleeping thread takes tens of microseconds, so shorter loops gain nothing from it.
 constexpr double kLeastSharedNanoseconds = 100e3;
 constexpr double kRangeNanoseconds = 20e3;
-
-int countUsableCores() {
-  cpu_set_t cores;
-  if (sched_getaffinity(0, sizeof cores, &cores) == 0)
-    return CPU_COUNT(&cores);
-  return std::max(1, static_cast<int>(std::thread::hardware_concurrency()));
-}
 
 } // namespace
 
@@ -86,7 +80,7 @@ private:
   std::vector<std::jthread> workers; // Last, so that they stop before the rest is destroyed.
 };
 
-ThreadPool::ThreadPool(int threads) : threadCount(threads > 0 ? threads : countUsableCores()) {}
+ThreadPool::ThreadPool(int threads) : threadCount(crtgemm::detail::countThreads(threads)) {}
 
 ThreadPool::~ThreadPool() { abandonInheritedCrew(); }
 

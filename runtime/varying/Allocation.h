@@ -1,9 +1,9 @@
 #ifndef CRTGEMM_RUNTIME_VARYING_ALLOCATION_H
 #define CRTGEMM_RUNTIME_VARYING_ALLOCATION_H
 
+#include "crtgemm/detail/host.hpp"
+
 #include <cstdint>
-#include <cstdlib>
-#include <memory>
 
 namespace crt::varying {
 
@@ -19,11 +19,7 @@ public:
   }
 
 private:
-  struct Free {
-    void operator()(void *pointer) const { std::free(pointer); }
-  };
-
-  std::unique_ptr<void, Free> memory;
+  crtgemm::detail::HostMemory memory;
 };
 
 } // namespace crt::varying

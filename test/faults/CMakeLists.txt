@@ -8,7 +8,7 @@ add_dependencies(crt-fault-tests crt_fake_driver)
 target_compile_definitions(crt-fault-tests PRIVATE CRT_FAKE_DRIVER="$<TARGET_FILE:crt_fake_driver>")
 target_link_libraries(crt-fault-tests PRIVATE crt_test_support GTest::gtest_main)
 target_link_options(crt-fault-tests PRIVATE
-  LINKER:--wrap=malloc,--wrap=aligned_alloc,--wrap=posix_memalign,--wrap=free)
+  LINKER:--wrap=malloc,--wrap=posix_memalign,--wrap=free)
 
 # An empty file hides any real driver, until a test opens the fake one by its path. Only the old
 # kind of run path comes before LD_LIBRARY_PATH.

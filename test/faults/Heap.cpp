@@ -15,7 +15,6 @@ void realFree(void *memory) asm("__real_free");
 
 void *countedMalloc(size_t bytes) asm("__wrap_malloc");
 int countedMemalign(void **memory, size_t alignment, size_t bytes) asm("__wrap_posix_memalign");
-void *countedAlignedAlloc(size_t alignment, size_t bytes) asm("__wrap_aligned_alloc");
 void countedFree(void *memory) asm("__wrap_free");
 
 void *countedMalloc(size_t bytes) {
@@ -28,11 +27,6 @@ int countedMemalign(void **memory, size_t alignment, size_t bytes) {
   int error = heap.fuse.blows() ? ENOMEM : realMemalign(memory, alignment, bytes);
   heap.liveBytes += error == 0 ? malloc_usable_size(*memory) : 0;
   return error;
-}
-
-void *countedAlignedAlloc(size_t alignment, size_t bytes) {
-  void *memory = nullptr;
-  return countedMemalign(&memory, alignment, bytes) == 0 ? memory : nullptr;
 }
 
 void countedFree(void *memory) {

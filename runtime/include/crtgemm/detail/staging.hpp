@@ -2,15 +2,13 @@
 #ifndef CRTGEMM_DETAIL_STAGING_HPP
 #define CRTGEMM_DETAIL_STAGING_HPP
 
+#include "crtgemm/detail/host.hpp"
+
 #include <algorithm>
 #include <atomic>
 #include <cstdint>
-#include <cstdlib>
 #include <future>
-#include <memory>
 #include <new>
-#include <sched.h>
-#include <sys/mman.h>
 #include <vector>
 
 namespace crtgemm::detail {
@@ -26,7 +24,9 @@ public:
     size_t bytes = std::max<size_t>(1, rows * columns * width) * sizeof(Element);
     if (!memory || bytes > capacity) {
       memory.reset();
-      memory.reset(allocate(bytes));
+      memory = allocateOnHost(bytes);
+      if (!memory)
+        throw std::bad_alloc();
       capacity = bytes;
     }
     return static_cast<Element *>(memory.get());
@@ -34,31 +34,15 @@ public:
 
 private:
   static constexpr double kMaxBytes = 0x1p56;
-  static constexpr size_t kHugePageBytes = 2 << 20;
 
-  struct Deleter {
-    void operator()(void *owned) const { std::free(owned); }
-  };
-
-  static void *allocate(size_t bytes) {
-    bool isHuge = bytes >= kHugePageBytes;
-    size_t wholePages = (bytes + kHugePageBytes - 1) / kHugePageBytes * kHugePageBytes;
-    void *fresh = isHuge ? std::aligned_alloc(kHugePageBytes, wholePages) : std::malloc(bytes);
-    if (!fresh)
-      throw std::bad_alloc();
-    if (isHuge)
-      madvise(fresh, wholePages, MADV_HUGEPAGE);
-    return fresh;
-  }
-
-  std::unique_ptr<void, Deleter> memory;
+  HostMemory memory;
   size_t capacity = 0;
 };
 
 class Staging {
 public:
   /// 0 takes every core that the process may use.
-  explicit Staging(int threads) : threads(threads > 0 ? threads : countUsableCores()) {}
+  explicit Staging(int threads) : threads(countThreads(threads)) {}
 
   /// Calls `body(row)` for each row of a matrix, on as many threads as its size repays.
   template <typename Body>
@@ -88,11 +72,6 @@ private:
   /// Starting a thread takes as long as converting a few thousand entries.
   static constexpr int64_t kThreadEntries = 1 << 15;
   static constexpr int64_t kStepEntries = 1 << 13;
-
-  static int countUsableCores() {
-    cpu_set_t cores;
-    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
-  }
 
   int threads;
 };
