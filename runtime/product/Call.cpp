@@ -74,6 +74,16 @@ void ObservedQueue::download(const View &staged, const View &host) {
   backend.download(staged, host);
 }
 
+void ObservedQueue::clear(abi::Address address, int64_t bytes) const {
+  if (!rehearses)
+    backend.clear(address, bytes);
+}
+
+void ObservedQueue::write(abi::Address to, const void *from, int64_t bytes) const {
+  if (!rehearses)
+    backend.write(to, from, bytes);
+}
+
 Call::Call(Backend &device, CpuBackend &host, const crt_options &options, bool isQuery,
            bool onlyEnqueues, Report *report)
     : device(device), host(host), options(options), isQuery(isQuery), onlyEnqueues(onlyEnqueues),
@@ -87,8 +97,7 @@ Call::Call(Backend &device, CpuBackend &host, const crt_options &options, bool i
 Call::~Call() { device.end(/*hasFailed=*/std::uncaught_exceptions() > 0 && !onlyEnqueues); }
 
 Launcher Call::getLauncher(Backend &backend, const Problem &problem) {
-  return {&backend == &device ? onDevice : onHost, *backend.getMachine().catalogue,
-          problem.shape()};
+  return {getQueue(backend), *backend.getMachine().catalogue, problem.shape()};
 }
 
 abi::Address Call::reserveAhead(int64_t bytes) {

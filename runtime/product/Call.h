@@ -19,6 +19,9 @@ public:
   void upload(Role role, const View &host, const View &staged) override;
   void download(const View &staged, const View &host) override;
 
+  void clear(abi::Address address, int64_t bytes) const;
+  void write(abi::Address to, const void *from, int64_t bytes) const;
+
   Backend &backend;
   bool rehearses = false;
 
@@ -39,6 +42,9 @@ public:
 
   /// Where kernels can read `view` as it is.
   Backend &getOwner(const View &view) const { return view.isOnGpu ? device : host; }
+  ObservedQueue &getQueue(const Backend &backend) {
+    return &backend == &device ? onDevice : onHost;
+  }
   Launcher getLauncher(Backend &backend, const Problem &problem);
   abi::Address getStatus(Backend &backend) const {
     return toAddress(&backend.getStatus(onlyEnqueues));
@@ -54,10 +60,10 @@ public:
   std::optional<Plan> tryToPlan(const Problem &problem);
   /// Makes the workspace cover `problem` too, in case it has to follow. False if it cannot.
   bool allowFor(const Problem &problem);
-  /// The plan needs no more from the data, so from here on a query only loads kernels.
+  /// The plan needs no more from the data, so from here on a query only loads kernels. Nothing
+  /// would
+  /// wait for any step that it left on the stream.
   void stopLooking() { onDevice.rehearses = onHost.rehearses = isQuery; }
-  /// Nothing waits for a query's last steps, so from then on it must leave the stream alone.
-  bool isRehearsal() const { return onDevice.rehearses; }
   /// Schedules a plan, and points `problem` at any copies of its operands. A query only loads.
   void run(Problem &problem, const Plan &plan);
   /// Waits unless the call only enqueues, and throws what kernels have found.

@@ -105,8 +105,7 @@ private:
     if (!plan || !call.allowFor(withBits(exactBits)))
       return false;
     say("tentative: each entry's rounding is checked against its error");
-    if (!call.isRehearsal())
-      call.device.clear(scaled.undecided, sizeof(int64_t));
+    call.getQueue(call.device).clear(scaled.undecided, sizeof(int64_t));
     run(scaled, bits, *plan);
     if (call.isQuery)
       return true;

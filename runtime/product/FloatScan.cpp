@@ -40,8 +40,8 @@ FloatScan::FloatScan(Call &call, const Problem &problem, int64_t extraBytes)
 
 void FloatScan::scan(bool measuresMagnitudes) {
   for (auto &[backend, space] : zeroed)
-    if (!call.isRehearsal() && std::ranges::count(sides, backend, &Side::owner) > 0)
-      backend->clear(space.first, space.second);
+    if (std::ranges::count(sides, backend, &Side::owner) > 0)
+      call.getQueue(*backend).clear(space.first, space.second);
   auto scanEach = [&](Kind kind) {
     for (const Side &side : sides) {
       Launcher launcher = call.getLauncher(*side.owner, problem);
@@ -76,9 +76,10 @@ void FloatScan::chooseScales(std::array<int64_t, 2> bits, bool isWindow) {
                 abi::LinesArguments{side.lines, side.view.rows, side.view.columns, side.ownScales,
                                     bits[i], isWindow},
                 {1, side.view.rows, 16});
-    if (side.owner != &call.device && !call.isRehearsal())
-      call.device.write(side.scales, reinterpret_cast<void *>(side.ownScales),
-                        side.view.rows * sizeof(abi::Scale));
+    if (side.owner != &call.device)
+      call.getQueue(call.device)
+          .write(side.scales, reinterpret_cast<void *>(side.ownScales),
+                 side.view.rows * sizeof(abi::Scale));
   }
 }
 

@@ -24,13 +24,13 @@ void scanOn(Backend &backend, Call &call, const Problem &problem, Summaries &sum
 
   int64_t bytes = sizeof summaries + (rows[0] + rows[1]) * sizeof(double);
   abi::Address space = backend.scanSpace.reserve(bytes);
-  backend.clear(space, bytes);
+  call.getQueue(backend).clear(space, bytes);
   Launcher launcher = call.getLauncher(backend, problem);
   abi::Address lines = space + sizeof summaries;
   for (size_t side = 0; side < 2; lines += rows[side++] * sizeof(double))
     for (int64_t first = 0; rows[side] > 0 && first < views[side].rows; first += kScanRows) {
       if (first > 0)
-        backend.clear(lines, rows[side] * sizeof(double));
+        call.getQueue(backend).clear(lines, rows[side] * sizeof(double));
       View part = views[side].block({first, std::min(kScanRows, views[side].rows - first)},
                                     {0, problem.k()});
       launcher.launch(abi::Kind::Scan,
