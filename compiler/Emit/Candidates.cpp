@@ -8,7 +8,6 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/JSON.h"
-#include "llvm/Support/Regex.h"
 
 namespace mlir::crt {
 namespace {
@@ -100,16 +99,6 @@ LogicalResult addTrials(const Prototype &prototype, const Prototype &heir, const
   return success();
 }
 
-/// For each kernel, whether ptxas said that it spills registers.
-SmallVector<bool> findSpills(StringRef assemblerLog, size_t kernelCount) {
-  llvm::Regex spill(" [1-9][0-9]* bytes spill");
-  SmallVector<bool> spills;
-  for (StringRef part : llvm::drop_begin(llvm::split(assemblerLog, "Compiling entry function")))
-    spills.push_back(spill.match(part));
-  spills.resize(kernelCount);
-  return spills;
-}
-
 json::Value describeTrial(const Trial &trial, ArrayRef<bool> spills) {
   json::Array candidates;
   for (auto [tiling, kernel, heir] : trial.candidates) {
@@ -135,7 +124,8 @@ FailureOr<CatalogueObject> emitObject(const Target &target, const TuningTable &t
   FailureOr<llvm::Constant *> code = object.addCode(target, kernels);
   if (failed(code))
     return failure();
-  SmallVector<bool> spills = findSpills(object.getAssemblerLog(), kernels.size());
+  auto spills =
+      llvm::map_to_vector(kernels, [&](ModuleOp kernel) { return object.spills(kernel); });
   json::Array described;
   for (const Trial &trial : trials)
     described.push_back(describeTrial(trial, spills));

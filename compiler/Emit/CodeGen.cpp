@@ -141,6 +141,8 @@ llvm::Error writeFile(StringRef path, StringRef contents) {
   });
 }
 
+bool Cubin::spills() const { return readCount(log, " bytes spill stores") > 0; }
+
 FailureOr<Cubin> assembleWithoutSpills(StringRef ptxas, const Target &target, llvm::Module &module,
                                        std::string &ptx, Location location) {
   constexpr StringLiteral kResident = "nvvm.minctasm";
@@ -150,7 +152,7 @@ FailureOr<Cubin> assembleWithoutSpills(StringRef ptxas, const Target &target, ll
   while (true) {
     ptx = CodeGenerator(target).emit(*llvm::CloneModule(module));
     FailureOr<Cubin> cubin = assemble(ptxas, target, ptx, location);
-    if (failed(cubin) || readCount(cubin->log, " bytes spill stores") == 0)
+    if (failed(cubin) || !cubin->spills())
       return cubin;
     uint64_t fitting = kMultiprocessorRegisters / threads / readCount(cubin->log, " registers");
     uint64_t resident = std::min(fitting, kernel.getFnAttributeAsParsedInteger(kResident, fitting));

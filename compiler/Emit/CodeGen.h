@@ -35,6 +35,8 @@ llvm::Error writeFile(StringRef path, StringRef contents);
 struct Cubin {
   std::string image;
   std::string log; ///< Registers, stack and spills.
+
+  bool spills() const;
 };
 
 /// Emits a module's kernel into `ptx` and assembles it. While it spills registers, this asks for

@@ -55,10 +55,12 @@ ObjectBuilder::compileForGpu(const Target &target, ArrayRef<ModuleOp> kernels) {
   // Newer GPUs can run sm_80's PTX, but not sm_90a's.
   bool keepsPtx = ptxas.empty() || target.isa == Isa::Ampere;
   SmallVector<Code> code;
-  for (auto [text, cubin] : llvm::zip_equal(ptx, cubins)) {
+  for (auto [kernel, text, cubin] : llvm::zip_equal(kernels, ptx, cubins)) {
     code.push_back({ptxas.empty() ? getNull() : addBytes(cubin.image),
                     keepsPtx ? addString(text) : getNull()});
     assemblerLog += cubin.log;
+    if (cubin.spills())
+      spilling.insert(kernel);
   }
   return code;
 }

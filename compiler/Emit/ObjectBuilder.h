@@ -40,6 +40,8 @@ public:
   std::string emit() { return generator.emit(*module); }
   /// What ptxas said of each kernel.
   const std::string &getAssemblerLog() const { return assemblerLog; }
+  /// Whether it said that this one spills registers.
+  bool spills(ModuleOp kernel) const { return spilling.contains(kernel); }
 
 private:
   using Code = std::array<llvm::Constant *, 2>;
@@ -54,6 +56,7 @@ private:
   CodeGenerator generator;
   std::unique_ptr<llvm::Module> module;
   std::string assemblerLog;
+  DenseSet<ModuleOp> spilling;
 };
 
 } // namespace mlir::crt
