@@ -1,6 +1,7 @@
 // What only a GPU has: streams, graphs, two memories and planes past 32-bit offsets.
 #include "harness/Gpu.h"
 #include "support/IntegerProduct.h"
+#include "support/LateEntry.h"
 
 #include <thread>
 
@@ -147,23 +148,13 @@ TEST_P(IntegerDevice, EveryMixOfHostAndDeviceMemory) {
 }
 
 TEST_P(IntegerDevice, HostOperandWaitsForTheStreamThatFillsIt) {
-  constexpr size_t kDelayBytes = size_t{1} << 30;
-  constexpr int64_t kValue = 3;
-  harness::Stream stream;
-  harness::DeviceBuffer value(sizeof kValue), slowSource(kDelayBytes), slowTarget(kDelayBytes);
-  value.upload(&kValue, sizeof kValue);
-  harness::PinnedBuffer operand(sizeof kValue);
-  *static_cast<int64_t *>(operand.data()) = 0;
-  for (int i = 0; i < 50; ++i)
-    stream.copy(slowTarget.data(), slowSource.data(), kDelayBytes);
-  stream.copy(operand.data(), value.data(), sizeof kValue);
-
+  LateEntry late;
   int64_t square = 0;
-  crt_matrix x = crt_dense(operand.data(), CRT_INT64, CRT_HOST, 1, 1, 1);
+  crt_matrix x = late.enqueue();
   Call call{x, x, crt_dense(&square, CRT_INT64, CRT_HOST, 1, 1, 1)};
-  call.options.stream = stream.handle();
+  call.options.stream = late.stream.handle();
   ASSERT_TRUE(succeeded(multiply(target, call)));
-  EXPECT_EQ(square, kValue * kValue);
+  EXPECT_EQ(square, LateEntry::kValue * LateEntry::kValue);
 }
 
 TEST_P(IntegerDevice, AutomaticContextFollowsDeviceMemory) {

@@ -1,6 +1,6 @@
 #include "Programs.h"
 #include "exact.h"
-#include "harness/Gpu.h"
+#include "support/LateEntry.h"
 #include "wrapping.h"
 
 namespace crt::test {
@@ -172,24 +172,15 @@ TEST_P(ProgramValue, LinalgCasts) {
 }
 
 TEST_P(ProgramStream, HostInputWaitsForTheStreamThatFillsIt) {
-  constexpr size_t kDelayBytes = size_t{1} << 30;
-  constexpr int64_t kValue = 3;
-  harness::Stream stream;
-  harness::DeviceBuffer value(sizeof kValue), slowSource(kDelayBytes), slowTarget(kDelayBytes);
-  value.upload(&kValue, sizeof kValue);
-  harness::PinnedBuffer operand(sizeof kValue);
-  crt_matrix x = crt_dense(operand.data(), CRT_INT64, CRT_HOST, 1, 1, 1);
+  LateEntry late;
   Matrices m(target);
   const crt_matrix *zero = m.input({{0}}, 64);
   const crt_matrix *result = m.result(1, 1, 256);
   // A first run allocates, which may wait for the stream by itself.
   for (int run = 0; run < 2; ++run) {
-    *static_cast<int64_t *>(operand.data()) = 0;
-    for (int i = 0; i < 50; ++i)
-      stream.copy(slowTarget.data(), slowSource.data(), kDelayBytes);
-    stream.copy(operand.data(), value.data(), sizeof kValue);
-    ASSERT_TRUE(ran(difference(target.context, &x, &x, zero, zero, result, stream.handle())));
-    EXPECT_TRUE(m.holds(result, {{kValue * kValue}}));
+    crt_matrix x = late.enqueue();
+    ASSERT_TRUE(ran(difference(target.context, &x, &x, zero, zero, result, late.stream.handle())));
+    EXPECT_TRUE(m.holds(result, {{LateEntry::kValue * LateEntry::kValue}}));
   }
 }
 
