@@ -50,7 +50,7 @@ void storeDoubleDouble(KernelBuilder &b, DoubleDouble value, const MatrixRef &ma
 }
 
 FloatEntry::FloatEntry(KernelBuilder &b, const MatrixRef &matrix, Ptr entry, abi::Element element)
-    : FloatEntry(llvm::map_to_vector<2>(llvm::seq(countLimbs(element)), [&](int64_t limb) {
+    : FloatEntry(llvm::map_to_vector<2>(llvm::seq(abi::countParts(element)), [&](int64_t limb) {
         return b.loadConstant(entry + limb * matrix.limbStride, kLimbBits).asReal();
       })) {}
 

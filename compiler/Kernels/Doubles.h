@@ -32,8 +32,6 @@ struct DoubleDouble {
 DoubleDouble loadDoubleDouble(KernelBuilder &b, const MatrixRef &matrix, Ptr entry);
 void storeDoubleDouble(KernelBuilder &b, DoubleDouble value, const MatrixRef &matrix, Ptr entry);
 
-inline int64_t countLimbs(abi::Element element) { return element == abi::Element::Double ? 1 : 2; }
-
 using Reals = SmallVector<Real, 2>;
 
 /// An entry as one part, or as two of which the second is at most half a unit of the first.

@@ -68,7 +68,7 @@ Int hasBitsBelow(ArrayRef<Int> words, int64_t end) {
 // that two more bits than the sum keeps lie above the odd one.
 UsualRounding roundUsualWords(ArrayRef<Int> words, int64_t signedBits, Int exponent, Int negates,
                               abi::Element element) {
-  int64_t parts = countLimbs(element);
+  int64_t parts = abi::countParts(element);
   int64_t lowest = signedBits - (parts + 1) * kFractionBits;
   auto getPiece = [&](int64_t index, Int isOdd) {
     int64_t first = lowest + index * kFractionBits;

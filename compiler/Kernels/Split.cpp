@@ -41,8 +41,8 @@ SmallVector<QuadWords> loadQuantized(Mapping &m, const MatrixRef &source, Ptr sc
     exponents.push_back(m.b.load(scale.addressOf(&abi::Scale::exponent), 16).sext(32));
     for (int64_t byte = 0; byte < 4; ++byte) {
       Ptr entry = source.clampedEntry(quad.row, m.columnOf(quad, byte));
-      limbs.push_back(
-          llvm::map_to_vector<2>(llvm::seq(countLimbs(m.descriptor.element)), [&](int64_t limb) {
+      limbs.push_back(llvm::map_to_vector<2>(
+          llvm::seq(abi::countParts(m.descriptor.element)), [&](int64_t limb) {
             return m.b.load(entry + limb * source.limbStride, kLimbBits).asReal();
           }));
     }

@@ -53,7 +53,7 @@ TuningKey getTuningKey(Operation *op, const abi::Kernel &kernel) {
   int64_t limbs =
       kernel.kind == abi::Kind::Matmul ? kernel.bytes : llvm::divideCeil(kernel.bytes, 8);
   if (!isInteger)
-    limbs = kernel.element == abi::Element::Double ? 1 : 2;
+    limbs = abi::countParts(kernel.element);
   else if (auto reconstruct = dyn_cast<ReconstructOp>(op))
     limbs = llvm::divideCeil(LiftOp::getWordCount(reconstruct.getInput().getType().getBasis()), 2);
   return {(op->getName().stripDialect() + (isInteger ? "" : "_float")).str(), kernel.moduli, limbs,

@@ -180,11 +180,14 @@ enum class Kind : uint32_t {
 /// Two launches in a row of such a kernel are for A and for B, and independent. On a GPU it takes
 /// its arguments twice, so that one launch can do both, in two rows of blocks.
 constexpr bool comesInPairs(Kind kind) {
-  return kind == Kind::Scan || kind == Kind::CheckWidth || kind == Kind::ScanExponents ||
-         kind == Kind::ScanMagnitudes || kind == Kind::Summarize || kind == Kind::ChooseScales;
+  return kind == Kind::Split || kind == Kind::Scan || kind == Kind::CheckWidth ||
+         kind == Kind::ScanExponents || kind == Kind::ScanMagnitudes || kind == Kind::Summarize ||
+         kind == Kind::ChooseScales;
 }
 
 enum class Element : uint32_t { Integer, Double, DoubleDouble };
+/// The limbs of a floating-point entry.
+constexpr int64_t countParts(Element element) { return element == Element::Double ? 1 : 2; }
 
 enum class ShapeClass : uint32_t { Small, Large, ShortK, Skinny, LongK };
 constexpr uint32_t kShapeClassCount = 5;

@@ -13,9 +13,7 @@ namespace {
 constexpr int64_t kPatternEntries = 131071;
 
 int64_t countEntryLimbs(abi::Element element, int64_t bits) {
-  if (element == abi::Element::Integer)
-    return countLimbs(bits);
-  return element == abi::Element::Double ? 1 : 2;
+  return element == abi::Element::Integer ? countLimbs(bits) : abi::countParts(element);
 }
 
 int64_t countResultLimbs(const Workload &workload) {
