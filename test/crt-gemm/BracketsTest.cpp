@@ -42,6 +42,8 @@ TEST(Brackets, RefusesWhatIsNoMatrix) {
 }
 
 TEST(Brackets, RefusesWhatIsAmbiguous) {
+  for (const char *text : {"[[1,000, 2,000]]", "[[1,5, 2,5], [3,5, 4,5]]", "[[1 000]]"})
+    EXPECT_THAT(catchReadError(text), HasSubstr("may be a separator or part of a number")) << text;
   EXPECT_THAT(catchReadError("[[1,5 2,5]]"),
               StartsWith("m:1: this row has both blanks and commas"));
   EXPECT_THAT(catchReadError("[1 2\n3 4]"),

@@ -67,6 +67,13 @@ TEST_F(CommandTest, ReadsStandardInput) {
   EXPECT_THAT(refuse("--gram - </dev/null"), StartsWith("crt-gemm: standard input: "));
 }
 
+TEST_F(CommandTest, KeepsNotesOutOfTheResultWithoutStandardError) {
+  folder.write("titled.csv", "x,y\n3,4\n");
+  EXPECT_EQ(run("--gram titled.csv -o c.txt", "sh -c '\"$0\" \"$@\" 2>&-'"), 0);
+  EXPECT_EQ(folder.read("c.txt"), "25\n");
+  EXPECT_EQ(run("--gram titled.csv", "sh -c '\"$0\" \"$@\" >&-'"), kFailure);
+}
+
 TEST_F(CommandTest, NotesAHeading) {
   folder.write("titled.csv", "x,y\n3,4\n");
   EXPECT_EQ(multiply("--gram titled.csv"), "25\n");

@@ -39,6 +39,7 @@ TEST(Npy, ReadsEveryType) {
     return readAsRows(makeNpy(type, "(1, 2)", data));
   };
   EXPECT_EQ(readPair("'|b1'", toBytes<bool>({true, false})), "1 0\n");
+  EXPECT_EQ(readPair("'|b1'", toBytes<uint8_t>({255, 2})), "1 1\n");
   EXPECT_EQ(readPair("'|i1'", toBytes<int8_t>({-128, 127})), "-128 127\n");
   EXPECT_EQ(readPair("'<u2'", toBytes<uint16_t>({65535, 1})), "65535 1\n");
   EXPECT_EQ(readPair("'>i4'", toBytes<int32_t>({-2, 258}, true)), "-2 258\n");

@@ -5,6 +5,7 @@
 namespace crt::cli {
 namespace {
 
+using testing::AllOf;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::StartsWith;
@@ -15,6 +16,8 @@ TEST(Table, ReadsFilesAsPeopleSaveThem) {
            "1 -2\r\n3 40\r\n",
            "1 -2\r3 40\r",
            "\uFEFF1 -2\n3 40\n",
+           "\uFEFF\uFEFF1 \u22122\n3 40\n",
+           "1 \u20132\n3 40\n",
            "1\t-2\n3\t40\n",
            "  1\t\t-2  \n\t3 40\t\n",
            "1,-2\n3,40\n",
@@ -31,6 +34,8 @@ TEST(Table, ReadsFilesAsPeopleSaveThem) {
            "Run 7,\n\nmass [kg],\"x, y\"\n1,-2\n3,40\n",
            "x[0],x[1]\n1,-2\n3,40\n",
            "#x,2\n#Check!\n1,-2\n3,40\n",
+           "#Size,2,2\n1,-2\n#50,60\n# Error,7\n3,40\n",
+           "########\n### Run 7, 2024 ###\n1 -2 ### first\n### ###\n3 40\n",
            "sep=;\na;b\n1;-2\n3;40\n",
        })
     EXPECT_EQ(readAsRows(text), "1 -2\n3 40\n") << text;
@@ -60,14 +65,30 @@ TEST(Table, NeverTakesAFaultyRowForAHeadingOrAComment) {
   EXPECT_EQ(catchReadError("1,2\n#N/A,4\n"), "m:2: '#N/A' is not a number");
   for (const std::string cell : {"#DIV/0!", "#SPILL!", "#WERT!", "#NOM?", "#NV"})
     EXPECT_EQ(catchReadError("1;2\n" + cell + ";4\n"), "m:2: '" + cell + "' is not a number");
+  for (const char *text : {"\n###,2\n3,4\n", "1;2\n###;4,5\n", "\n1\t###\n3\t###\n",
+                           "1 2\n  ###  4E2\n", "1,2\n###,###\n"})
+    EXPECT_EQ(catchReadError(text), "m:2: '###' is not a number") << text;
+  for (const char *text : {"1,2\n#Div/0!,4\n", "\n#Error\t4\n5\t6\n", "1;2;3\n#Н/Д;#I/T;4\n"})
+    EXPECT_THAT(
+        catchReadError(text),
+        AllOf(StartsWith("m:2: '#"), HasSubstr("is not a number; if this line is a comment")))
+        << text;
+  EXPECT_THAT(catchReadError("€1\n3\n"), HasSubstr("is not a number"));
   EXPECT_EQ(catchReadError("1 2\n3 4\ntotal 6\n"), "m:3: 'total' is not a number");
   EXPECT_EQ(catchReadError("5 %\n6 %\n"),
             "m:2: '%' is not a number, and no line holds numbers alone");
 }
 
+TEST(Table, RefusesAScaledMatrix) {
+  EXPECT_THAT(catchReadError("A =\n\n   1.0e+03 *\n\n    1.0000    2.0000    3.0000\n"),
+              StartsWith("m:3: '1.0e+03 *' seems to scale the entries"));
+}
+
 TEST(Table, RefusesRowLabels) {
-  for (const char *text : {",a,b\n0,1,2\n", "\"\",\"V1\"\n\"1\",5\n", "\"V1\" \"V2\"\n\"1\" 5 6\n",
-                           "\ta\tb\n0\t1\t2\n"})
+  for (const char *text :
+       {",a,b\n0,1,2\n", "\"\",\"V1\"\n\"1\",5\n", "\"V1\" \"V2\"\n\"1\" 5 6\n",
+        "\ta\tb\n0\t1\t2\n", "   a  b\n0  5  6\n1  7  8\n", "V1,V2\n1,5,6\n2,7,8\n",
+        "\tx\n0\t5\n1\t7\n", "\"x\"\n\"1\" 5\n\"2\" 7\n"})
     EXPECT_THAT(catchReadError(text), StartsWith("m:1: the first column has no heading")) << text;
 }
 
@@ -76,7 +97,8 @@ TEST(Table, RefusesRaggedRowsAndEmptyCells) {
             "m:3: this row has 1 entry, but the first row has 2");
   EXPECT_THAT(catchReadError("1,2,3\n4,,6\n"), StartsWith("m:2: entry 2 is empty"));
   EXPECT_THAT(catchReadError(",0,1\n0,5,6\n"), StartsWith("m:1: entry 1 is empty"));
-  EXPECT_THAT(catchReadError("1\t\t3\n\t5\t6\n"), StartsWith("m:2: this row and the first leave"));
+  for (const char *text : {"1\t\t3\n\t5\t6\n", "1\t \t3 \n\t5\t6 \n"})
+    EXPECT_THAT(catchReadError(text), StartsWith("m:2: this row and the first leave")) << text;
 }
 
 TEST(Table, ReadsDecimalCommasThatCannotBeSeparators) {
@@ -88,14 +110,34 @@ TEST(Table, ReadsZerosAsPaddingIfARowStartsWithThem) {
   EXPECT_EQ(readAsRows("100,002\n003,400\n"), "100 2\n3 400\n");
 }
 
+TEST(Table, ReadsPaddedColumnsThatAreSometimesFull) {
+  EXPECT_EQ(readAsRows(" 1,10, 3\n 4, 5, 6\n"), "1 10 3\n4 5 6\n");
+  EXPECT_EQ(readAsRows("  1,100,  3\n"), "1 100 3\n");
+}
+
 TEST(Table, RefusesAmbiguousCommas) {
-  for (const char *text :
-       {"1,5 2,5\n", "1 2\n3,5 4\n", "1,05,2,5\n", "1,000\n", "100,000\n", "10,05\n"})
+  for (const char *text : {"1,5 2,5\n", "1 2\n3,5 4\n", "1,05,2,5\n", "1,000\n", "100,000\n",
+                           "10,05\n", "1,234, 2,345\n3,456, 4,567\n", "1,5, 2,5\n", "1,2;\n3,4;\n"})
     EXPECT_THAT(catchReadError(text), HasSubstr("may be a separator or part of a number")) << text;
   EXPECT_THAT(catchReadError("7;8\n1,234;5\n"),
               StartsWith("m:2: the comma in '1,234' may mark decimals or thousands"));
   EXPECT_THAT(catchReadError("1,5;2\n1.234;5\n"),
               StartsWith("m:1: '1,5' has a comma, but '1.234' on line 2 has a point"));
+}
+
+TEST(Table, RefusesSpacesThatMayGroupThousands) {
+  EXPECT_THAT(catchReadError("\n1 234\t-2 345 678\n"),
+              StartsWith("m:2: the space in '1 234' may be"));
+  for (const char *text : {"1 000\n2 500\n", "1 500\t7\n8\t2 500\n", "1 234.5\t2\n", "1 234,5\t2\n",
+                           "12 050  3 400\n"})
+    EXPECT_THAT(catchReadError(text), HasSubstr("may be a separator or part of a number")) << text;
+}
+
+TEST(Table, ReadsSpacesAsSeparatorsWhereTheFileShowsIt) {
+  EXPECT_EQ(readAsRows("1 234\n5 678\n"), "1 234\n5 678\n");
+  EXPECT_EQ(readAsRows("\t1 234\t\n"), "1 234\n");
+  EXPECT_EQ(readAsRows("1 234\t5\n6 78\t9\n"), "1 234 5\n6 78 9\n");
+  EXPECT_EQ(readAsRows("100 002\n003 400\n"), "100 2\n3 400\n");
 }
 
 TEST(Table, RefusesWhatHoldsNoMatrix) {

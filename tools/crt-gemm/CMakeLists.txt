@@ -12,6 +12,7 @@ add_library(crt_gemm_files STATIC
   Read/NpyFile.cpp
   Read/NpyHeader.cpp
   Read/Source.cpp
+  Read/SplitNumbers.cpp
   Read/TableReader.cpp
   Read/TextEntries.cpp
   Read/TextFile.cpp

@@ -1,6 +1,7 @@
 #include "Read/BracketReader.h"
 
 #include "Read/Lines.h"
+#include "Read/SplitNumbers.h"
 
 #include <algorithm>
 
@@ -31,6 +32,7 @@ public:
     }
     if (!token.empty())
       source.fail(token, quote(token) + " comes after the end of the matrix");
+    splitNumbers.check(source);
     return std::move(entries);
   }
 
@@ -75,6 +77,7 @@ private:
     const std::string_view closing = token;
     expect("]");
     entries.endRow(source, opening);
+    splitNumbers.addRow(std::span(entries.values).last(values));
     return closing;
   }
 
@@ -104,6 +107,7 @@ private:
   std::string_view line;
   std::string_view token;
   TextEntries entries;
+  SplitNumbers splitNumbers;
 };
 
 } // namespace

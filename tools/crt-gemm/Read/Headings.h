@@ -1,9 +1,8 @@
 #ifndef CRTGEMM_TOOLS_CRT_GEMM_READ_HEADINGS_H
 #define CRTGEMM_TOOLS_CRT_GEMM_READ_HEADINGS_H
 
-#include "Read/Source.h"
+#include "Read/TextEntries.h"
 
-#include <cstdint>
 #include <span>
 #include <string_view>
 
@@ -13,8 +12,9 @@ namespace crt::cli {
 bool hasWord(std::string_view line);
 
 /// Passes over the lines of words above a matrix with a note. Refuses one that could as well be a
-/// faulty row, or that shows the first column to hold labels.
-void skipHeadings(Source &source, std::span<const std::string_view> headings, int64_t columns);
+/// faulty row, that scales the matrix, or that shows the first column to hold labels.
+void skipHeadings(Source &source, std::span<const std::string_view> headings,
+                  const TextEntries &entries);
 
 /// pandas heads unnamed columns "0,1,2", which cannot be told from a row. It is kept, with a note.
 void noteColumnNumbers(Source &source, std::string_view firstRow);

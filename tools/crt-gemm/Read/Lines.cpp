@@ -1,5 +1,6 @@
 #include "Read/Lines.h"
 
+#include "Numbers/Decimal.h"
 #include "Support/Text.h"
 
 #include <algorithm>
@@ -14,6 +15,20 @@ constexpr std::string_view kFieldEnds = " \t\f\v,;";
 bool startsComment(std::string_view text) {
   return text.starts_with("//") ||
          (text.starts_with('#') && !isMissingValue(text.substr(0, text.find_first_of(kFieldEnds))));
+}
+
+/// Whether the only comment marks in `line` are cells like "####", in what is otherwise a row.
+bool isRowWithHiddenCells(std::string_view line) {
+  if (line.find("###") == std::string_view::npos ||
+      line.find_first_not_of("# ") == std::string_view::npos)
+    return false;
+  while (!line.empty()) {
+    const std::string_view field = line.substr(0, line.find_first_of(kFieldEnds));
+    if (!field.empty() && !isHiddenCell(field) && !isNumber(field))
+      return false;
+    line.remove_prefix(std::min(field.size() + 1, line.size()));
+  }
+  return true;
 }
 
 bool isSeparator(char c, Separator separator) {
@@ -61,6 +76,8 @@ std::string_view getContent(std::string_view line) {
   // Later in a line, '%' may be a percentage.
   if (trim(line).starts_with('%'))
     return {};
+  if (isRowWithHiddenCells(line))
+    return line;
   for (size_t i = 0; i < line.size(); ++i)
     if ((i == 0 || isBlank(line[i - 1])) && startsComment(line.substr(i)))
       line = line.substr(0, i);
@@ -94,6 +111,12 @@ std::vector<std::string_view> splitFields(std::string_view line, Separator separ
   while (!fields.empty() && fields.back().empty())
     fields.pop_back();
   return fields;
+}
+
+bool isNumber(std::string_view field) { return Decimal::parse(field).has_value(); }
+
+bool isHiddenCell(std::string_view field) {
+  return field.size() >= 3 && field.find_first_not_of('#') == std::string_view::npos;
 }
 
 bool isMissingValue(std::string_view field) {

@@ -35,6 +35,11 @@ Separator chooseSeparator(std::string_view line);
 /// The fields of `line`, without padding or quotation marks, and without empty ones at its end.
 std::vector<std::string_view> splitFields(std::string_view line, Separator separator);
 
+bool isNumber(std::string_view field);
+
+/// Whether `field` is like "####", which spreadsheets show for a number too long for its column.
+bool isHiddenCell(std::string_view field);
+
 /// Whether spreadsheets and statistics packages write `field` where they have no value.
 bool isMissingValue(std::string_view field);
 

@@ -33,6 +33,9 @@ void NpyFile::loadInteger(int64_t index, mpz_class &integer) const {
   const std::string_view bytes = getBytes(index);
   const int order = header.isBigEndian ? 1 : -1;
   mpz_import(integer.get_mpz_t(), 1, order, bytes.size(), order, 0, bytes.data());
+  // NumPy takes any byte but zero as True, and Pillow's bitmaps hold 255.
+  if (header.isBoolean)
+    integer = sgn(integer);
   const mp_bitcnt_t bits = 8 * bytes.size();
   if (header.isSigned && mpz_tstbit(integer.get_mpz_t(), bits - 1) != 0)
     mpz_cdiv_r_2exp(integer.get_mpz_t(), integer.get_mpz_t(), bits); // Subtracts 2^bits.

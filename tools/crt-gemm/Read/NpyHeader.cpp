@@ -84,6 +84,7 @@ bool readScalarType(std::string_view text, NpyHeader &header) {
   const char size = text[3];
   header.isBigEndian = text[1] == '>';
   header.isSigned = kind == 'i';
+  header.isBoolean = kind == 'b';
   header.entryBytes = size - '0';
   header.type = kind == 'f' ? NumberType::Float64 : NumberType::Integer;
   return kind == 'f' ? contains("48", size) : contains("iub", kind) && contains("1248", size);

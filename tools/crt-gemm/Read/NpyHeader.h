@@ -14,6 +14,7 @@ struct NpyHeader {
   NumberType type = NumberType::Integer;
   int64_t entryBytes = 0;
   bool isSigned = true;
+  bool isBoolean = false;
   bool isBigEndian = false;
   bool isColumnMajor = false;
   /// Exactly the bytes of all entries.

@@ -10,6 +10,12 @@
 #include <array>
 
 namespace crt::cli {
+namespace {
+
+constexpr std::string_view kMinusSign = "\u2212", kEnDash = "\u2013";
+static_assert(kMinusSign.size() == kEnDash.size());
+
+} // namespace
 
 Source Source::load(const std::string &path) {
   const bool isStandardInput = path == kStandardStream;
@@ -36,13 +42,21 @@ void Source::prepareAsText() {
     fail("this is UTF-16 or binary data; save the matrix as UTF-8 text or as .npy");
 
   std::string_view text = bytes;
-  consume(text, "\uFEFF");
+  while (consume(text, "\uFEFF")) {
+  }
   size_t size = 0;
-  char previous = '\0';
-  for (const char c : text) {
-    if (c != '\n' || previous != '\r')
-      bytes[size++] = c == '\r' ? '\n' : c;
-    previous = c;
+  while (!text.empty()) {
+    char c = text.front();
+    size_t length = 1;
+    if (c == '\r') {
+      c = '\n';
+      length = text.starts_with("\r\n") ? 2 : 1;
+    } else if (text.starts_with(kMinusSign) || text.starts_with(kEnDash)) {
+      c = '-';
+      length = kMinusSign.size();
+    }
+    bytes[size++] = c;
+    text.remove_prefix(length);
   }
   bytes.resize(size);
 }

@@ -21,7 +21,8 @@ public:
   std::string_view getBytes() const { return bytes; }
   const std::vector<std::string> &getNotes() const { return notes; }
 
-  /// Drops a byte-order mark and makes every line end in "\n". Refuses what is not text.
+  /// Drops byte-order marks, makes every line end in "\n", and turns typeset minus signs and en
+  /// dashes into '-'. Refuses what is not text.
   void prepareAsText();
 
   int64_t findLine(std::string_view place) const;

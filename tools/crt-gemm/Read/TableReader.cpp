@@ -1,22 +1,22 @@
 #include "Read/TableReader.h"
 
 #include "Read/Lines.h"
+#include "Read/SplitNumbers.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace crt::cli {
 namespace {
 
-constexpr const char *kCommaAdvice = "; write decimal points, and no commas inside numbers";
-
-/// Which of the tab-separated cells of `line` are empty.
+/// Which of the tab-separated cells of `line` are empty. Nothing, if a cell holds several entries.
 std::vector<bool> findEmptyCells(std::string_view line) {
-  std::vector<bool> isEmpty = {true};
-  for (const char c : line) {
-    if (c == '\t')
-      isEmpty.push_back(true);
-    else
-      isEmpty.back() = false;
+  std::vector<bool> isEmpty;
+  for (const auto &part : std::views::split(line, '\t')) {
+    const std::string_view cell = trim({part.begin(), part.end()});
+    if (contains(cell, ' '))
+      return {};
+    isEmpty.push_back(cell.empty());
   }
   return isEmpty;
 }
@@ -29,13 +29,10 @@ bool mayGroupThousands(std::string_view value) {
          takeDigits(value).size() == 3 && value.empty();
 }
 
-bool hasLeadingZero(std::string_view field) {
-  return field.size() > 1 && field[0] == '0' && isDigit(field[1]);
-}
-
-/// Whether `field` reads like the end of "1,05" or "1,000".
-bool mayContinue(std::string_view previous, std::string_view field) {
-  return hasLeadingZero(field) && previous.end() + 1 == field.begin();
+/// Spreadsheets and databases have many spellings for a failed cell: "#Error", "#I/T".
+bool mayBeErrorCode(std::string_view field) {
+  return field.size() > 2 && consume(field, "#") && !field.starts_with('#') && !isNumber(field) &&
+         std::ranges::none_of(field, isBlank);
 }
 
 class TableReader {
@@ -48,13 +45,13 @@ public:
     const std::vector<std::string_view> fields = splitFields(line, separator);
     // A comma is a decimal mark only where semicolons, tabs or quotation marks set fields apart.
     const bool allowsCommas =
-        separator != Separator::Blanks || contains(line, '\t') || contains(line, '"');
+        contains(line, '"') ||
+        (fields.size() > 1 && (separator != Separator::Blanks || contains(line, '\t')));
     for (size_t i = 0; i < fields.size(); ++i) {
       if (fields[i].empty())
         source.fail(line, concat("entry ", i + 1, " is empty; write 0 for a zero"));
       if (separator == Separator::Comma && i > 0)
         checkCommaSeparates(fields[i - 1], fields[i]);
-      isZeroPadded = isZeroPadded || (i == 0 && hasLeadingZero(fields[i]));
       entries.addValue(source, fields[i]);
       if (contains(fields[i], ','))
         addDecimalComma(fields[i], allowsCommas);
@@ -62,13 +59,13 @@ public:
         firstPoint = fields[i];
     }
     entries.endRow(source, line);
+    splitNumbers.addRow(fields);
     if (separator == Separator::Blanks)
       checkNoEmptyCells(line);
   }
 
   TextEntries finish() {
-    if (!firstContinued.empty() && !isZeroPadded)
-      failOnComma(firstContinued);
+    splitNumbers.check(source);
     if (!firstComma.empty() && !firstPoint.empty())
       source.fail(firstComma,
                   concat(quote(firstComma), " has a comma, but ", quote(firstPoint), " on line ",
@@ -80,22 +77,14 @@ public:
   }
 
 private:
-  [[noreturn]] void failOnComma(std::string_view text) const {
-    source.fail(text, concat("the comma in ", quote(text),
-                             " may be a separator or part of a number", kCommaAdvice));
-  }
-
-  void checkCommaSeparates(std::string_view previous, std::string_view field) {
-    const std::string_view both(previous.begin(), field.end());
+  void checkCommaSeparates(std::string_view previous, std::string_view field) const {
     if (std::ranges::any_of(previous, isBlank) || std::ranges::any_of(field, isBlank))
-      failOnComma(both);
-    if (firstContinued.empty() && mayContinue(previous, field))
-      firstContinued = both;
+      failOnComma(source, {previous.begin(), field.end()});
   }
 
   void addDecimalComma(std::string_view field, bool isAllowed) {
     if (!isAllowed)
-      failOnComma(field);
+      failOnComma(source, field);
     if (firstComma.empty())
       firstComma = field;
     commaIsDecimal = commaIsDecimal || !mayGroupThousands(field);
@@ -103,7 +92,7 @@ private:
 
   /// A run of tabs is padding, unless the rows have equally many and so line up in cells.
   void checkNoEmptyCells(std::string_view line) const {
-    if (firstEmptyCells.size() == 1 || contains(line, ' '))
+    if (firstEmptyCells.size() <= 1)
       return;
     const std::vector<bool> emptyCells = findEmptyCells(line);
     if (emptyCells.size() == firstEmptyCells.size() && emptyCells != firstEmptyCells)
@@ -117,9 +106,7 @@ private:
   std::string_view firstComma;
   std::string_view firstPoint;
   bool commaIsDecimal = false;
-  std::string_view firstContinued;
-  /// Whether a row starts like "001,002", which shows that such zeros are padding.
-  bool isZeroPadded = false;
+  SplitNumbers splitNumbers;
 };
 
 } // namespace
@@ -130,6 +117,23 @@ TextEntries readTable(const Source &source, std::string_view text) {
   while (const std::optional<std::string_view> line = lines.nextContent())
     reader.readRow(*line);
   return reader.finish();
+}
+
+void checkComments(const Source &source, int64_t columns) {
+  Lines lines(source.getBytes());
+  while (const std::optional<std::string_view> line = lines.next()) {
+    if (!trim(*line).starts_with('#'))
+      continue;
+    const std::vector<std::string_view> fields = splitFields(*line, chooseSeparator(*line));
+    if (std::ssize(fields) == columns && mayBeErrorCode(fields.front()) &&
+        std::ranges::any_of(fields, isNumber) &&
+        std::ranges::all_of(fields, [](std::string_view field) {
+          return isNumber(field) || mayBeErrorCode(field);
+        }))
+      source.fail(*line,
+                  quote(fields.front()) +
+                      " is not a number; if this line is a comment, put a space after the '#'");
+  }
 }
 
 void noteEmptyRows(Source &source) {

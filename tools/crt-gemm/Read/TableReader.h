@@ -9,6 +9,9 @@ namespace crt::cli {
 /// of the source from the first row on.
 TextEntries readTable(const Source &source, std::string_view text);
 
+/// Refuses a comment such as "#Error,4" that could as well be a row of the table.
+void checkComments(const Source &source, int64_t columns);
+
 /// A line such as ",," is a spreadsheet's blank line, but also pandas' row of missing values. It is
 /// skipped, with a note.
 void noteEmptyRows(Source &source);

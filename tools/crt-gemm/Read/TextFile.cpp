@@ -47,7 +47,9 @@ TextEntries readEntries(Source &source) {
       if (read == readTable && toLower(source.getName()).ends_with(".mtx"))
         source.fail(*line, "a .mtx file needs a '%%MatrixMarket' banner above this line");
       TextEntries entries = read(source, {line->begin(), text.end()});
-      skipHeadings(source, headings, entries.shape.columns);
+      if (read == readTable)
+        checkComments(source, entries.shape.columns);
+      skipHeadings(source, headings, entries);
       noteEmptyRows(source);
       if (headings.empty())
         noteColumnNumbers(source, *line);
