@@ -85,7 +85,7 @@ View readMatrix(const char *name, const crt_matrix &matrix) {
              /*isSigned=*/matrix.type < CRT_UINT64 || isFloat},
             isFloat,
             matrix.memory == CRT_CUDA};
-  requireArgument(view.data % bytes == 0, name, "'s data is not aligned to its ", bytes,
+  requireArgument(isEmpty || view.data % bytes == 0, name, "'s data is not aligned to its ", bytes,
                   "-byte type");
   // A stride that is never taken is free: choose it so that the other one counts as the fast one.
   if (view.rows == 1)

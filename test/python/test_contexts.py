@@ -63,6 +63,7 @@ def test_a_memory_cap_too_small_raises_memory_error(configure):
         ({"device": "gpu"}, ValueError),
         ({"threads": -1}, ValueError),
         ({"max_memory": -1}, ValueError),
+        ({"max_memory": 2**64}, ValueError),
         ({"device": "cuda", "device_index": 1000}, RuntimeError),
     ],
 )

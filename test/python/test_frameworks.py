@@ -34,6 +34,11 @@ def test_integers(framework, rng, dtype):
     assert framework.get(residues).tolist() == (expected % (2**61 - 1)).tolist()
 
 
+def test_any_byte_but_zero_is_true(framework):
+    x = framework.put(np.array([[0, 2, 255], [1, 0, 128]], np.uint8).view(bool))
+    assert framework.get(crtgemm.matmul(x, x.T, mod=1000)).tolist() == [[2, 1], [1, 2]]
+
+
 def test_floats_have_the_same_bits_everywhere(framework, rng):
     a, b = rng.normal(size=(2, 17, 40))
     left, right = framework.put(a), framework.put(b)

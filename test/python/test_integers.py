@@ -109,6 +109,25 @@ def test_wrong_arguments(a, b, options, error, message):
         crtgemm.matmul(a, b, **options)
 
 
-def test_any_byte_but_zero_is_true():
-    x = np.array([[0, 2, 255]], np.uint8).view(bool)
-    assert crtgemm.gram(x).item() == 2
+def test_rows_may_be_arrays():
+    assert crtgemm.gram([np.array([True, True]), np.array([2, 3])]) == [[2, 5], [5, 13]]
+
+
+@pytest.mark.parametrize("row", [{0: 5, 1: 7}, {5, 7}])
+def test_rows_without_an_order_are_refused(row):
+    with pytest.raises(TypeError, match="in order"):
+        crtgemm.gram([row])
+
+
+@pytest.mark.parametrize("dtype", [np.int64, np.float64, object])
+def test_masked_entries_are_refused(dtype):
+    x = np.ma.array([[1, 2]], dtype, mask=[[False, True]])
+    for operand in (x, list(x)):
+        with pytest.raises(TypeError, match="masked"):
+            crtgemm.gram(operand)
+    assert crtgemm.gram(x[:, :1]).item() == 1
+
+
+def test_an_empty_array_needs_no_alignment():
+    x = np.zeros((2, 0), [("pad", "u1"), ("x", "i8")])["x"]
+    assert crtgemm.gram(x).tolist() == [[0, 0], [0, 0]]

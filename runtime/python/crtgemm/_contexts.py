@@ -56,8 +56,8 @@ def configure(
     global _pool
     if device not in _core.Device.__members__:
         raise ValueError(f"device is {device!r}, but must be 'auto', 'cpu' or 'cuda'")
-    if operator.index(max_memory) < 0:
-        raise ValueError("max_memory is negative")
+    if not 0 <= operator.index(max_memory) < 2**64:
+        raise ValueError(f"max_memory is {max_memory}, but must be from 0 to 2**64 - 1")
     pool = _Pool(_core.Device[device], device_index, threads, max_memory)
     pool.give_back(None, pool.take(None))  # Reports a wrong setting now.
     _pool = pool

@@ -38,8 +38,23 @@ class Place(ABC):
         """Make the device current, as the other methods need."""
         return nullcontext()
 
+    def view(self, array: Array) -> _core.Matrix:
+        array = self.admit(array)
+        # A bool is True for any byte but zero, and Pillow's bitmaps hold 255.
+        if str(array.dtype).endswith("bool"):
+            array = self.get_bytes(array) != 0
+        return _core.Matrix(self.export(array))
+
+    def admit(self, array: Array) -> Array:
+        """The array, or a copy where DLPack or the library could not take it as it is."""
+        return array
+
+    def get_bytes(self, array: Array) -> Array:
+        return array.view(np.uint8)
+
     @abstractmethod
-    def view(self, array: Array) -> _core.Matrix: ...
+    def export(self, array: Array) -> Any:
+        """A DLPack capsule, or an object that makes one."""
 
     @abstractmethod
     def allocate(self, shape: tuple[int, ...], dtype: ResultType) -> Array: ...
@@ -48,20 +63,22 @@ class Place(ABC):
     def stack(self, arrays: list[Array]) -> Array: ...
 
     def to_numpy(self, array: Array) -> Array:
+        if np.ma.is_masked(array):
+            raise TypeError("a matrix cannot have masked entries; fill them first")
         return np.asarray(array)
 
 
 class NumPy(Place):
-    def view(self, array: Array) -> _core.Matrix:
-        array = np.asarray(array)
+    def admit(self, array: Array) -> Array:
+        array = self.to_numpy(array)
         if array.dtype.kind not in "biu" and array.dtype.type is not np.float64:
             raise TypeError(f"a matrix must hold integers or float64, not {array.dtype}")
-        if not (array.dtype.isnative and array.flags.aligned):
-            array = array.astype(array.dtype.newbyteorder("="))
-        # NumPy takes any byte but zero as True, and Pillow's bitmaps hold 255.
-        if array.dtype == bool and array.view(np.uint8).max(initial=0) > 1:
-            array = array.view(np.uint8) != 0
-        return _core.Matrix(array)
+        if array.dtype.isnative and array.flags.aligned:
+            return array
+        return array.astype(array.dtype.newbyteorder("="))
+
+    def export(self, array: Array) -> Any:
+        return array
 
     def allocate(self, shape: tuple[int, ...], dtype: ResultType) -> Array:
         return np.empty(shape, dtype)
@@ -83,10 +100,15 @@ class PyTorch(Place):
     def selected(self) -> AbstractContextManager[object]:
         return nullcontext() if self.gpu is None else sys.modules["torch"].cuda.device(self.device)
 
-    def view(self, array: Array) -> _core.Matrix:
-        stream = None if self.gpu is None else _NO_SYNCHRONISATION
+    def admit(self, array: Array) -> Array:
         # DLPack cannot express a lazy negation.
-        return _core.Matrix(array.resolve_neg().__dlpack__(stream=stream))
+        return array.resolve_neg()
+
+    def get_bytes(self, array: Array) -> Array:
+        return array.view(sys.modules["torch"].uint8)
+
+    def export(self, array: Array) -> Any:
+        return array.__dlpack__(stream=None if self.gpu is None else _NO_SYNCHRONISATION)
 
     def allocate(self, shape: tuple[int, ...], dtype: ResultType) -> Array:
         torch = sys.modules["torch"]
@@ -111,11 +133,12 @@ class CuPy(Place):
         device: AbstractContextManager[object] = sys.modules["cupy"].cuda.Device(self.device)
         return device
 
-    def view(self, array: Array) -> _core.Matrix:
+    def admit(self, array: Array) -> Array:
         # Not every version exports a negative stride with its sign.
-        if any(stride < 0 for stride in array.strides):
-            array = array.copy()
-        return _core.Matrix(array.__dlpack__(stream=_NO_SYNCHRONISATION))
+        return array.copy() if any(stride < 0 for stride in array.strides) else array
+
+    def export(self, array: Array) -> Any:
+        return array.__dlpack__(stream=_NO_SYNCHRONISATION)
 
     def allocate(self, shape: tuple[int, ...], dtype: ResultType) -> Array:
         return sys.modules["cupy"].empty(shape, dtype)
@@ -137,8 +160,8 @@ class Jax(Place):
     def gpu(self) -> int | None:
         return self.cuda_index
 
-    def view(self, array: Array) -> _core.Matrix:
-        return _core.Matrix(array.block_until_ready().__dlpack__())
+    def export(self, array: Array) -> Any:
+        return array.block_until_ready().__dlpack__()
 
     def allocate(self, shape: tuple[int, ...], dtype: ResultType) -> Array:
         jax = sys.modules["jax"]

@@ -1,6 +1,6 @@
 """Between Python's containers of integers and the library's."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence, Set
 from itertools import chain
 from typing import Any
 
@@ -32,13 +32,18 @@ def read(matrix: Any) -> _core.Integers:
     if is_rows(matrix):
         if not all(hasattr(row, "__len__") for row in matrix):
             raise ValueError("expected a list of rows, not a flat one")
+        if any(isinstance(row, Mapping | Set) for row in matrix):
+            raise TypeError("a row must hold its entries in order, as a dict or a set does not")
         lengths = sorted(set(map(len, matrix))) or [0]
         if len(lengths) > 1:
             raise ValueError(f"the rows have from {lengths[0]} to {lengths[-1]} entries")
-        return _core.Integers(list(chain.from_iterable(matrix)), len(matrix), lengths[0])
+        rows = (
+            HOST.to_numpy(row).tolist() if isinstance(row, np.ndarray) else row for row in matrix
+        )
+        return _core.Integers(list(chain.from_iterable(rows)), len(matrix), lengths[0])
     if locate(matrix) != HOST:
         raise TypeError(f"expected Python integers or a NumPy array, not {type(matrix).__name__}")
-    array = np.asarray(matrix)
+    array = HOST.to_numpy(matrix)
     if array.ndim != 2:
         raise ValueError(f"expected an array [rows, columns], not one of shape {array.shape}")
     return _core.Integers(array.ravel().tolist(), *array.shape)
