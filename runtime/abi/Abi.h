@@ -8,7 +8,7 @@
 
 namespace crt::abi {
 
-constexpr uint32_t kVersion = 1;
+constexpr uint32_t kVersion = 2;
 
 /// A byte address in the memory of the device that runs the kernel.
 using Address = uint64_t;

@@ -198,6 +198,23 @@ TEST(Driver, QueryLeavesNothingOnTheStream) {
   });
 }
 
+TEST(Driver, OperandsOfOneShapeShareALaunch) {
+  runWithFakeDriver([](FakeDriver &driver) {
+    Context context = createContext(kCudaHost, 1);
+    auto countLaunches = [&](int64_t columns) {
+      std::vector<int64_t> operands(1000), product(3000);
+      Call call{crt_dense(operands.data(), CRT_INT64, CRT_CUDA, 2, 2, 1),
+                crt_dense(operands.data(), CRT_INT64, CRT_CUDA, 2, columns, 1),
+                crt_dense(product.data(), CRT_INT64, CRT_CUDA, 2, columns, 3)};
+      call.options.a_bits = call.options.b_bits = 64;
+      EXPECT_EQ(gemm(context, call), CRT_OK) << crt_last_error();
+      return std::exchange(driver.launches, 0);
+    };
+    EXPECT_EQ(countLaunches(2), 3) << "a split, a matmul and a reconstruct";
+    EXPECT_EQ(countLaunches(500), 4);
+  });
+}
+
 TEST(Driver, DestroyingAContextSparesACapture) {
   runWithFakeDriver([](FakeDriver &driver) {
     Context context = createContext(kCudaHost, 1);
