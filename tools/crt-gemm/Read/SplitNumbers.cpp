@@ -59,7 +59,8 @@ void SplitNumbers::Reading::addRow(Parts entries) {
     const Parts parts = entries.subspan(first, end - first);
     if (parts.size() == 1)
       continue;
-    isRuledOut = !mayBeThousands(parts) && !(mark == ',' && mayBeFraction(parts));
+    const bool mayBeOneNumber = mayBeThousands(parts) || (mark == ',' && mayBeFraction(parts));
+    isRuledOut = !mayBeOneNumber;
     hasHint = hasHint || (mark == ' ' && std::ranges::any_of(parts, hasLeadingZero));
     if (firstNumber.empty())
       firstNumber = join(parts);
