@@ -61,8 +61,7 @@ public:
   /// Makes the workspace cover `problem` too, in case it has to follow. False if it cannot.
   bool allowFor(const Problem &problem);
   /// The plan needs no more from the data, so from here on a query only loads kernels. Nothing
-  /// would
-  /// wait for any step that it left on the stream.
+  /// would wait for any step that it left on the stream.
   void stopLooking() { onDevice.rehearses = onHost.rehearses = isQuery; }
   /// Schedules a plan, and points `problem` at any copies of its operands. A query only loads.
   void run(Problem &problem, const Plan &plan);
