@@ -4,6 +4,7 @@
 #include "Support/Text.h"
 
 #include <algorithm>
+#include <array>
 
 namespace crt::cli {
 namespace {
@@ -39,6 +40,12 @@ bool mayBeFraction(Parts parts) {
 }
 
 } // namespace
+
+bool mayGroupThousands(std::string_view value) {
+  const size_t comma = value.find(',');
+  const std::array parts = {value.substr(0, comma), value.substr(comma + 1)};
+  return mayBeThousands(parts) && parseCount(parts.back());
+}
 
 void failOnComma(const Source &source, std::string_view text) {
   source.fail(text, concat("the comma in ", quote(text), " may be a separator or part of a number",

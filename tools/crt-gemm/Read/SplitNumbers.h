@@ -9,6 +9,9 @@ namespace crt::cli {
 
 inline constexpr const char *kCommaAdvice = "; write decimal points, and no commas inside numbers";
 
+/// Whether `value`, which has a comma, is like "1,234", which may be either 1.234 or 1234.
+bool mayGroupThousands(std::string_view value);
+
 [[noreturn]] void failOnComma(const Source &source, std::string_view text);
 
 /// Tells whether a reader may have cut numbers such as "1 000" or "1,05" into several entries.

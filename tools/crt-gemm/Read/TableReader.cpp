@@ -21,14 +21,6 @@ std::vector<bool> findEmptyCells(std::string_view line) {
   return isEmpty;
 }
 
-/// Whether `value` has the form of "1,234", which may be either 1.234 or 1234.
-bool mayGroupThousands(std::string_view value) {
-  value.remove_prefix(value.find_first_of(",0123456789"));
-  const std::string_view leading = takeDigits(value);
-  return !leading.empty() && leading.size() <= 3 && leading.front() != '0' && consume(value, ",") &&
-         takeDigits(value).size() == 3 && value.empty();
-}
-
 /// Spreadsheets and databases have many spellings for a failed cell: "#Error", "#I/T".
 bool mayBeErrorCode(std::string_view field) {
   return field.size() > 2 && consume(field, "#") && !field.starts_with('#') && !isNumber(field) &&
