@@ -74,31 +74,64 @@ public:
       : b(arguments.builder()), arguments(arguments), triangle(arguments[&Arguments::triangle]),
         unknowns(arguments[&Arguments::unknowns]), limbs(limbs), column(column), lanes(lanes) {}
 
+  /// Several rows at a time, so that their loads and their chains of operations overlap. Each entry
+  /// still takes its terms in order.
   void emit() {
-    b.loop(unknowns.rows, [&](Int row) {
-      Ints rest = b.fold(
-          b.i64(0), min(row, triangle.columns), loadUnknown(row), [&](Int k, ArrayRef<Int> before) {
-            Number solved = fromLimbs(loadUnknown(k));
-            return toLimbs(subtractProduct(fromLimbs(before), solved, loadCoefficient(row, k)));
-          });
-      auto divideByDiagonal = [&] {
-        Number diagonal = loadCoefficient(row, row);
-        return b.choose(
-            b.any(addMagnitudes(diagonal) != 0),
-            [&] { return toLimbs(divide(fromLimbs(rest), diagonal)); }, [&] { return rest; });
-      };
-      Ints value = b.choose((row < triangle.columns) & ~arguments.flag(&Arguments::hasUnitDiagonal),
-                            divideByDiagonal, [&] { return rest; });
-      for (auto [index, limb] : llvm::enumerate(value))
-        lanes.store(limb, unknowns.entry(row, column) + unknowns.limbStride * index,
-                    unknowns.columnStride);
-      Ptr key = arguments[&Arguments::next].pointer(&abi::Pivots::keys);
-      b.when((row == triangle.columns) & ~b.isNull(key),
-             [&] { offerPivot(fromLimbs(value), key); });
+    int64_t band = kBandLimbs / limbs;
+    b.loop(b.i64(0), unknowns.rows, b.i64(band), [&](Int first) {
+      Ints rests;
+      for (int64_t offset = 0; offset < band; ++offset)
+        rests.append(loadUnknown(clampRow(first + offset)));
+      rests = b.fold(b.i64(0), min(first, triangle.columns), rests, [&](Int k, ArrayRef<Int> some) {
+        return subtractColumn(some, first, k, loadUnknown(k));
+      });
+      b.fold(first, min(first + band, unknowns.rows), rests, [&](Int row, ArrayRef<Int> some) {
+        Ints solved = finishRow(row, some.take_front(limbs));
+        ArrayRef<Int> others = some.drop_front(limbs);
+        Ints next = b.choose(
+            row < triangle.columns, [&] { return subtractColumn(others, row + 1, row, solved); },
+            [&] { return Ints(others); });
+        // The next row moves to the front, and the place that this frees is not read again.
+        next.append(solved);
+        return next;
+      });
     });
   }
 
 private:
+  static constexpr int64_t kBandLimbs = 16;
+
+  Int clampRow(Int row) const { return min(row, unknowns.rows - 1); }
+
+  /// Takes unknown k times its column of the triangle from the rows that start at `first`.
+  Ints subtractColumn(ArrayRef<Int> rests, Int first, Int k, ArrayRef<Int> solved) const {
+    Ints result;
+    for (int64_t offset = 0; offset * limbs < std::ssize(rests); ++offset)
+      result.append(
+          toLimbs(subtractProduct(fromLimbs(rests.slice(offset * limbs, limbs)), fromLimbs(solved),
+                                  loadCoefficient(clampRow(first + offset), k))));
+    return result;
+  }
+
+  /// Stores an unknown that has had all its terms, and gives it.
+  Ints finishRow(Int row, ArrayRef<Int> rest) const {
+    auto keep = [&] { return Ints(rest); };
+    auto divideByDiagonal = [&] {
+      Number diagonal = loadCoefficient(row, row);
+      return b.choose(
+          b.any(addMagnitudes(diagonal) != 0),
+          [&] { return toLimbs(divide(fromLimbs(rest), diagonal)); }, keep);
+    };
+    Ints value = b.choose((row < triangle.columns) & ~arguments.flag(&Arguments::hasUnitDiagonal),
+                          divideByDiagonal, keep);
+    for (auto [index, limb] : llvm::enumerate(value))
+      lanes.store(limb, unknowns.entry(row, column) + unknowns.limbStride * index,
+                  unknowns.columnStride);
+    Ptr key = arguments[&Arguments::next].pointer(&abi::Pivots::keys);
+    b.when((row == triangle.columns) & ~b.isNull(key), [&] { offerPivot(fromLimbs(value), key); });
+    return value;
+  }
+
   Ints loadUnknown(Int row) const {
     return lanes.load(llvm::map_to_vector(llvm::seq(limbs),
                                           [&](int64_t limb) {
