@@ -5,7 +5,8 @@ add_library(
   Cpu/TileProduct.cpp Cpu/Tiles.cpp Cpu/VectorProduct.cpp
   Emit/Candidates.cpp Emit/Catalogue.cpp Emit/CodeGen.cpp Emit/ObjectBuilder.cpp Emit/Prototypes.cpp
   Gpu/AmpereProduct.cpp Gpu/GpuStrip.cpp Gpu/Hardware.cpp Gpu/HopperProduct.cpp
-  Gpu/LowerGpuPrimitives.cpp Gpu/LowerRing.cpp Gpu/MapToGpu.cpp Gpu/Products.cpp Gpu/WarpStores.cpp
+  Gpu/LowerGpuPrimitives.cpp Gpu/LowerRing.cpp Gpu/MapToGpu.cpp Gpu/Products.cpp
+  Gpu/SharedProduct.cpp Gpu/TableRing.cpp Gpu/WarpStores.cpp
   Kernels/DirectFloats.cpp Kernels/DirectIntegers.cpp Kernels/DoubleDouble.cpp Kernels/Doubles.cpp
   Kernels/Elimination.cpp Kernels/Entrywise.cpp Kernels/ExactSums.cpp Kernels/Expansion.cpp
   Kernels/FloatEntry.cpp Kernels/FloatScans.cpp Kernels/IntegerScans.cpp Kernels/Lines.cpp

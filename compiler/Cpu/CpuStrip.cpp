@@ -14,7 +14,7 @@ constexpr int64_t kRowsAtOnce = 4;
 class CpuStrip : public Strip {
 public:
   CpuStrip(Mapping &m, Tiles *tiles, Int index, Int row, Int column)
-      : Strip(m.b, index, row, column, kStretchWords), tiles(tiles), lanes(m.target.lanes),
+      : Strip(m.b, index, row, column), tiles(tiles), lanes(m.target.lanes),
         vectorBytes(lanes * kWordBytes), quad{row, column / 4, row + b.iota(lanes), column / 4},
         staged(b.allocate(4 * kStretchWords * vectorBytes, kCacheLineBytes)),
         sums(b.allocate(4 * abi::TableLayout::kSlabRows * vectorBytes, kCacheLineBytes)) {}
@@ -34,9 +34,9 @@ public:
     });
   }
 
-  void stageQuads(Int first, Int end, LoadQuad load) override {
+  void stageQuads(Int first, Int end, LoadQuads load) override {
     b.loop(first, end, [&](Int word) {
-      for (auto [byte, words] : llvm::enumerate(load(quad, word)))
+      for (auto [byte, words] : llvm::enumerate(load(quad, word).pop_back_val()))
         b.store(words, locateStaged(b.i64(byte), word - first));
     });
   }
@@ -45,17 +45,21 @@ public:
     forEachSlab(table, stage, table.rows, [&](Int slab, Int rows) {
       b.loop(rows / 2, [&](Int pair) {
         Int tile = pair / (kTileRows / 2), inTile = pair % (kTileRows / 2);
-        std::array<FourWords, 2> halves;
-        for (auto [half, words] : llvm::enumerate(halves))
-          for (auto [byte, word] : llvm::enumerate(words))
-            word = loadSum(tile * kTileRows + inTile + half * (kTileRows / 2), b.i64(byte));
+        std::array<RowSums, 2> halves;
+        for (auto [half, own] : llvm::enumerate(halves)) {
+          Int row = tile * kTileRows + inTile + half * (kTileRows / 2);
+          own.head = table.loadHead(b, slab * abi::TableLayout::kSlabRows + row);
+          for (auto [byte, word] : llvm::enumerate(own.sums))
+            word = loadSum(row, b.i64(byte));
+        }
         take(slab * kSlabTiles + tile, inTile, quad, halves[0], halves[1]);
       });
     });
   }
 
   void sumLimbs(const TableRef &table, Stage stage, const MatrixRef &result, Carry carry) override {
-    constexpr int64_t kStateLimbs = std::tuple_size_v<State>;
+    // The quotient and the carry pass from slab to slab.
+    constexpr int64_t kStateLimbs = 2;
     int64_t limbBytes = lanes * kLimbBytes;
     Ptr states = b.allocate(4 * kStateLimbs * limbBytes, kCacheLineBytes);
     Ptr computed = b.allocate(kSlabLimbs * limbBytes, kCacheLineBytes);
@@ -68,11 +72,12 @@ public:
           return select(slab == 0, 0, b.load(locateState(i), kLimbBits, lanes));
         });
         state = b.fold(b.i64(0), count, state, [&](Int limb, ArrayRef<Int> before) {
-          State next{before[0], before[1]};
+          Int carried = before[1], isFirst = first + limb == 0;
           Int low = loadWordSum(limb * kLimbBytes, byte);
           Int high = loadWordSum(limb * kLimbBytes + kWordBytes, byte);
-          b.store(carry(first + limb, low, high, next), computed + limb * limbBytes);
-          return Ints(next.begin(), next.end());
+          b.store(carry(table.loadHead(b, first + limb), {low, high}, before[0], carried),
+                  computed + limb * limbBytes);
+          return Ints{select(isFirst, carried, before[0]), select(isFirst, 0, carried)};
         });
         for (auto [i, value] : llvm::enumerate(state))
           b.store(value, locateState(i));
@@ -112,15 +117,16 @@ private:
     constexpr int64_t kSlabRows = abi::TableLayout::kSlabRows;
     b.loop(ceilDiv(rows, kSlabRows), [&](Int slab) {
       Int own = min(rows - slab * kSlabRows, kSlabRows);
-      foldStretches(table, stage, slab, {}, [&](Int first, Int end, ArrayRef<Int>) {
+      b.loop(b.i64(0), table.words, b.i64(kStretchWords), [&](Int first) {
+        Int end = min(first + kStretchWords, table.words);
+        b.when((slab == 0) | (table.words > kStretchWords), [&] { stage(first, end); });
         b.loop(b.i64(0), own, b.i64(tiles ? kTileRows : kRowsAtOnce), [&](Int row) {
-          Ptr firstTile = table.locateTile(slab * kSlabTiles + row / kTileRows, first);
+          Ptr firstTile = table.locateBlock(slab * kSlabTiles + row / kTileRows, first);
           if (tiles)
             multiplyInTiles(firstTile, row, end - first, first > 0);
           else
             multiplyInVectors(table, firstTile, row, end - first, first > 0);
         });
-        return Ints();
       });
       body(slab, own);
     });
@@ -145,7 +151,7 @@ private:
   }
 
   void multiplyInVectors(const TableRef &table, Ptr firstTile, Int row, Int words, Int continues) {
-    int64_t tileWords = table.layout.tileWords();
+    int64_t tileWords = table.layout.blockWords();
     // Only AVX-512 has the registers for all four columns.
     int64_t columns = lanes == 16 ? 4 : 2;
     Ptr firstWeight = firstTile + row % kTileRows * (tileWords * kWordBytes);
@@ -155,8 +161,8 @@ private:
         return select(continues, b.load(locate(i), kWordBits, lanes), 0);
       });
       Ints totals = b.fold(b.i64(0), words, start, [&](Int word, ArrayRef<Int> before) {
-        Ptr weights = firstWeight +
-                      (word / tileWords * table.layout.tileBytes() + word % tileWords * kWordBytes);
+        Ptr weights = firstWeight + (word / tileWords * table.layout.blockBytes() +
+                                     word % tileWords * kWordBytes);
         return llvm::map_to_vector(llvm::seq(kRowsAtOnce * columns), [&](int64_t i) {
           Int bytes = b.load(locateStaged(byte + i % columns, word), kWordBits, lanes);
           return dot4(bytes,

@@ -6,7 +6,6 @@
 namespace mlir::crt {
 namespace {
 
-constexpr int64_t kCopyBytes = 16;
 /// A warp's fragments: 4 of 16 rows, by 2 or 1 of 8 columns for each byte of a quad.
 constexpr int64_t kRowFragments = 4;
 
@@ -76,43 +75,37 @@ private:
   /// Commits a group even past the last step, so that the count of pending groups stays the same.
   void startCopies(ArrayRef<Ptr> sources, Int step) {
     b.when(step < order.getSteps(), [&] {
-      Ptr stage = getStage(step) + thread * kCopyBytes;
+      Ptr stage = getStage(step) + thread * kChunkBytes;
       for (auto [index, source] : llvm::enumerate(sources)) {
-        Ptr from = source + (step.zext(64) * RingLayout::kTileBytes + thread.zext(64) * kCopyBytes);
+        Ptr from =
+            source + (step.zext(64) * RingLayout::kTileBytes + thread.zext(64) * kChunkBytes);
         for (int64_t offset = 0; offset < RingLayout::kTileBytes;
-             offset += tiling.getThreads() * kCopyBytes)
-          NVVM::CpAsyncOp::create(b, stage + (index * RingLayout::kTileBytes + offset),
-                                  from + offset, kCopyBytes, NVVM::LoadCacheModifierKind::CG,
-                                  /*cpSize=*/Value());
+             offset += tiling.getThreads() * kChunkBytes)
+          startChunkCopy(b, stage + (index * RingLayout::kTileBytes + offset), from + offset);
       }
     });
     NVVM::CpAsyncCommitGroupOp::create(b);
   }
 
-  /// Four matrices of 8 rows by 16 bytes, for which each lane names one row.
-  Ints loadMatrices(Ptr tile, Int row, Int chunk, int64_t rowOffset) {
-    Ptr address =
-        tile + kGpuLayout.offsetOf(row, chunk * 4, b.i32(0)) + rowOffset * kGpuLayout.tileColumns();
-    return unpackWords(
-        b, NVVM::LdMatrixOp::create(b, getWordsType(b, 4), address, /*num=*/4, NVVM::MMALayout::row,
-                                    NVVM::LdStMatrixShapeAttr::get(b.getContext(), 8, 8),
-                                    NVVM::LdStMatrixEltType::B16));
+  Ints loadRows(Ptr tile, Int row, Int chunk, int64_t rowOffset) {
+    return loadMatrices(b, tile + kGpuLayout.offsetOf(row, chunk * 4, b.i32(0)) +
+                               rowOffset * kGpuLayout.tileColumns());
   }
 
   Ints multiply(Ptr stage, Ints sums) {
     Int lane = thread % kWarpThreads;
     Ptr rhsTile = stage + (warpTile + 1) * RingLayout::kTileBytes;
-    for (int64_t chunk = 0; chunk < kGpuLayout.tileColumns() / kCopyBytes;
-         chunk += kMmaDepth / kCopyBytes) {
+    for (int64_t chunk = 0; chunk < kGpuLayout.tileColumns() / kChunkBytes;
+         chunk += kMmaDepth / kChunkBytes) {
       auto lhs = llvm::map_to_vector<4>(llvm::seq(kRowFragments), [&](int64_t i) {
-        return loadMatrices(stage, warpRow + lane % 16, chunk + lane / 16, 16 * i);
+        return loadRows(stage, warpRow + lane % 16, chunk + lane / 16, 16 * i);
       });
       // A load takes two of the fragments for the quads' bytes, in the order of their positions.
       for (int64_t first = 0; first < 4 * wordFragments; first += 2) {
         Int own = lane / 16;
         Int row = wordFragments == 2 ? own * 8 : own * kGpuLayout.tileWords;
-        Ints rhs = loadMatrices(rhsTile, warpWord + row + lane % 8, chunk + lane / 8 % 2,
-                                first / wordFragments * kGpuLayout.tileWords);
+        Ints rhs = loadRows(rhsTile, warpWord + row + lane % 8, chunk + lane / 8 % 2,
+                            first / wordFragments * kGpuLayout.tileWords);
         for (int64_t j = first; j < first + 2; ++j)
           for (int64_t i = 0; i < kRowFragments; ++i) {
             MutableArrayRef<Int> fragment = MutableArrayRef(sums).slice(

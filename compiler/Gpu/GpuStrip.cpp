@@ -1,57 +1,66 @@
-// A block stages 128 entries in shared memory, and each of its warpgroups takes a slab of the table
-// at a time. In `mma.sync` the entries are the columns, and the table, which comes through L1, has
-// the rows.
+// A block stages 128 entries in shared memory, and multiplies them by the table a round at a time.
 #include "compiler/Gpu/GpuStrip.h"
+
+#include "compiler/Gpu/TableRing.h"
 
 namespace mlir::crt {
 namespace {
 
 constexpr int64_t kEntries = kGpuLayout.tileColumns();
-constexpr int64_t kStepWords = kMmaDepth / kWordBytes;
+constexpr int64_t kChunkWords = kChunkBytes / kWordBytes;
 constexpr int64_t kStepBytes = kEntries * kMmaDepth;
-/// A warp's fragments, which its tiles of the table and its groups of eight entries share.
-constexpr int64_t kFragments = 16;
-/// Where a warp turns its sums from a limb for each thread into an entry for each. A limb has two
-/// words' sums for every entry, and room for one more to keep the limbs in different banks.
-constexpr int64_t kPairBytes = 2 * kLimbBytes;
-constexpr int64_t kLimbPitch = (kWarpThreads + 1) * kPairBytes;
-constexpr int64_t kExchangeBytes = 8 * kLimbPitch;
-/// What passes from slab to slab: the limbs of Strip::State, and the last limb.
-constexpr int64_t kStateLimbs = std::tuple_size_v<Strip::State> + 1;
+/// Of each thread, in a round.
+constexpr int64_t kSums = abi::TableLayout::kSlabRows * kEntries / kWarpgroupThreads;
+/// The threads that share a row of a product.
+constexpr int64_t kGroupThreads = 4;
+/// Of staging, whose loads a thread has in flight together.
+constexpr int64_t kMostTurns = 5;
 
-int64_t countSharedBytes(TilingAttr tiling, bool sumsLimbs) {
-  int64_t exchangeBytes = tiling.getThreads() / kWarpThreads * kExchangeBytes;
-  return tiling.getStages() * kStepBytes +
-         (sumsLimbs ? exchangeBytes + kStateLimbs * kEntries * kLimbBytes : 0);
+/// Only a block that has a multiprocessor to itself has the registers to stage while it holds sums.
+bool takesAnyDepth(TilingAttr tiling) { return tiling.getResident() <= 1; }
+
+int64_t countStretchSteps(TilingAttr tiling) {
+  return tiling.getStages() -
+         (takesAnyDepth(tiling) ? tiling.getStages() % TableRing::kPartSteps : 0);
 }
+
+int64_t countSharedBytes(TilingAttr tiling) {
+  return tiling.getStages() * kStepBytes + TableRing::countBytes(tiling);
+}
+
+// A thread of a product has two adjacent columns in every eight. Entries are staged in the order
+// that makes those four adjacent ones in every sixteen.
+Int toSlot(Int entry) { return (entry & ~14) | (entry >> 1 & 6) | (entry << 2 & 8); }
+Int toEntry(Int slot) { return (slot & ~14) | (slot << 1 & 12) | (slot >> 2 & 2); }
 
 class GpuStrip : public Strip {
 public:
   GpuStrip(Mapping &m, Int index, Int row, Int firstColumn)
-      : Strip(m.b, index, row, firstColumn, m.tiling.getStages() * kStepWords), m(m),
-        shared(getSharedMemory(b)), warpgroups(m.tiling.getThreads() / kWarpgroupThreads) {
+      : Strip(m.b, index, row, firstColumn), m(m), staged{getSharedMemory(b), kEntries},
+        warpgroups(m.tiling.getThreads() / kWarpgroupThreads),
+        stretchWords(countStretchSteps(m.tiling) * kStepWords) {
     Int inBlock = readRegister<NVVM::ThreadIdXOp>(b);
-    warpgroup = inBlock / kWarpgroupThreads;
+    warpgroup = warpgroups == 1 ? b.i32(0) : readWarpgroup(b);
     thread = inBlock % kWarpgroupThreads;
     warp = thread / kWarpThreads;
     lane = thread % kWarpThreads;
-    group = lane / 4;
-    inGroup = lane % 4;
-    // Several warpgroups go on to further stretches.
-    m.descriptor.maxDepth = warpgroups == 1 ? stretchWords * kWordBytes : 0;
-    m.descriptor.sharedBytes = countSharedBytes(m.tiling, /*sumsLimbs=*/false);
+    group = lane / kGroupThreads;
+    inGroup = lane % kGroupThreads;
+    m.descriptor.maxDepth = takesAnyDepth(m.tiling) ? 0 : stretchWords * kWordBytes;
+    m.descriptor.sharedBytes = countSharedBytes(m.tiling);
   }
 
   /// Four threads take a sector of an entry, and a warpgroup a step.
   void stageLimbs(Int first, Int end, LoadLimbs load) override {
-    forEachTurn(ceilDiv(end - first, kStepWords), [&](ArrayRef<Int> steps) {
+    forEachTurn(end - first, kStepWords, [&](ArrayRef<Int> steps) {
       SmallVector<LimbPlace> places;
       SmallVector<Ptr> targets;
       for (Int step : steps)
         for (int64_t offset = 0; offset < kEntries; offset += kWarpThreads) {
-          places.push_back({firstRow, asIndex(firstColumn + (thread / 4 + offset).zext(64)),
+          places.push_back({firstRow,
+                            asIndex(firstColumn + (toEntry(thread / 4) + offset).zext(64)),
                             asIndex(first / 2 + (step * 4 + inGroup).zext(64))});
-          targets.push_back(locateStaged(step, thread / 4, offset) + inGroup * kLimbBytes);
+          targets.push_back(locateStaged(step, thread / 4, inGroup * 2) + offset * kChunkBytes);
         }
       for (auto [limb, target] : llvm::zip_equal(load(places), targets))
         b.store(limb, target);
@@ -59,262 +68,239 @@ public:
   }
 
   /// A thread takes four quads, and a warpgroup two steps.
-  void stageQuads(Int first, Int end, LoadQuad load) override {
-    forEachTurn(ceilDiv(end - first, 2 * kStepWords), [&](ArrayRef<Int> pairs) {
+  void stageQuads(Int first, Int end, LoadQuads load) override {
+    Int half = warp % 2;
+    forEachTurn(end - first, 2 * kStepWords, [&](ArrayRef<Int> pairs) {
       Ints steps = llvm::map_to_vector(pairs, [&](Int pair) { return pair * 2 + warp / 2; });
-      auto loaded = llvm::map_to_vector<2>(steps, [&](Int step) {
-        Int word = min(first.zext(32) + step * kStepWords + group, end.zext(32) - 1);
-        return load(getQuads(), word.zext(64));
+      Ints words = llvm::map_to_vector(steps, [&](Int step) {
+        return min(first.zext(32) + step * kStepWords + group, end.zext(32) - 1).zext(64);
       });
-      for (auto [step, words] : llvm::zip_equal(steps, loaded))
+      for (auto [step, entries] : llvm::zip_equal(steps, load(getQuads(half), words)))
         b.when(step < m.tiling.getStages(), [&] {
+          Ptr target = locateStaged(step, toSlot(getFirstQuad(half)), group);
           for (int64_t i = 0; i < 16; ++i)
-            b.store(words[i / 4].lane(i % 4),
-                    locateStaged(step, getFirstQuad() + i % 4, i / 4 * kWarpThreads) +
-                        group * kWordBytes);
+            b.store(entries[i / 4].lane(i % 4),
+                    target + toSlot(b.i32(i / 4 * kWarpThreads + i % 4)) * kChunkBytes);
         });
     });
   }
 
-  /// A warp takes half the entries and half the slab, so that each thread has four whole quads.
+  /// The entries are the product's columns, so that a thread has eight whole quads of two rows.
   void sumRows(const TableRef &table, Stage stage, TakeRows take) override {
-    constexpr int64_t kTiles = 2, kGroups = kFragments / kTiles;
-    auto entries = llvm::map_to_vector(llvm::seq(kGroups), [&](int64_t j) {
-      Int entry = warp % 2 * 16 + group / 2 * 4 + group % 2 + j % 2 * 2;
-      return locateStaged(b.i32(0), entry, j / 2 * kWarpThreads);
-    });
-    Int tileCount = table.rows / abi::TableLayout::kTileRows;
-    b.loop(ceilDiv(tileCount, kSlabTiles * warpgroups), [&](Int round) {
-      Int firstTile = asIndex(getSlab(round) * kSlabTiles + (warp / 2 * kTiles).zext(64));
-      Ints sums = multiply(table, stage, round, firstTile, firstTile < tileCount, entries);
-      for (int64_t tile = 0; tile < kTiles; ++tile) {
-        std::array<FourWords, 2> halves;
-        for (auto [half, words] : llvm::enumerate(halves))
-          for (auto [byte, word] : llvm::enumerate(words)) {
-            int64_t at = 4 * (tile * kGroups + 2 * byte) + 2 * half;
-            word = gatherLanes({sums[at], sums[at + 1], sums[at + 4], sums[at + 5]});
-          }
-        b.when(firstTile + tile < tileCount,
-               [&] { take(firstTile + tile, group.zext(64), getQuads(), halves[0], halves[1]); });
-      }
+    TableRing ring = start(table, table.rows, stage);
+    auto loadHeads = [&](Int round) {
+      Int row = (ring.getSlab(round) * kSlabTiles + warp) * abi::TableLayout::kTileRows + group;
+      Ints heads = table.loadHead(b, row);
+      heads.append(table.loadHead(b, row + 8));
+      return heads;
+    };
+    b.fold(b.i32(0), ring.countRounds(), loadHeads(b.i32(0)), [&](Int round, ArrayRef<Int> heads) {
+      Int tile = (round * warpgroups + warpgroup) * kSlabTiles + warp;
+      Ints sums = multiply(table, ring, stage, round, kEntries, [&](auto part, auto entries) {
+        return std::pair{part.from(warpgroup * kWarpgroupRows, b.i32(0)), entries};
+      });
+      Ints nextHeads = loadHeads(round + 1);
+      b.when(tile < (table.rows / abi::TableLayout::kTileRows).zext(32), [&] {
+        for (int64_t half = 0; half < 2; ++half) {
+          std::array<RowSums, 2> rows{{{Ints(heads.take_front(4))}, {Ints(heads.take_back(4))}}};
+          for (auto [i, own] : llvm::enumerate(rows))
+            for (auto [byte, word] : llvm::enumerate(own.sums)) {
+              int64_t at = 16 * byte + 8 * half + 2 * i;
+              word = gatherLanes({sums[at], sums[at + 1], sums[at + 4], sums[at + 5]});
+            }
+          take(tile.zext(64), group.zext(64), getQuads(b.i32(half)), rows[0], rows[1]);
+        }
+      });
+      return nextHeads;
     });
   }
 
-  /// A warp takes 32 entries and the whole slab. The warpgroups then carry in turn.
+  /// The entries are the product's rows, so that a group's threads have four limbs of one in turn.
   void sumLimbs(const TableRef &table, Stage stage, const MatrixRef &result, Carry carry) override {
-    Ptr states = shared + (m.descriptor.sharedBytes + thread * kLimbBytes);
-    Ptr exchange = shared + (m.descriptor.sharedBytes + kStateLimbs * kEntries * kLimbBytes +
-                             (warpgroup * 4 + warp) * kExchangeBytes);
-    m.descriptor.sharedBytes = countSharedBytes(m.tiling, /*sumsLimbs=*/true);
-    auto locateState = [&](int64_t i) { return states + i * kEntries * kLimbBytes; };
-    auto entries = llvm::map_to_vector(llvm::seq(kFragments / kSlabTiles), [&](int64_t j) {
-      return locateStaged(b.i32(0), warp * kWarpThreads + group + j % 2 * 8, j / 2 * 16);
-    });
-    b.when(warpgroup == 0, [&] {
-      for (int64_t i = 0; i < kStateLimbs; ++i)
-        b.store(b.i64(0), locateState(i));
-    });
-
-    Int limbs = countLimbs(table, result);
-    Int hasColumns = firstColumn + (warp * kWarpThreads).zext(64) < result.columns;
-    b.loop(ceilDiv(limbs, kSlabLimbs * warpgroups), [&](Int round) {
-      Int first = asIndex(getSlab(round) * kSlabLimbs);
-      Int isWanted = hasColumns & (first < limbs);
-      scatterSums(multiply(table, stage, round, getSlab(round) * kSlabTiles, isWanted, entries),
-                  exchange);
-      b.loop(b.i32(warpgroups), [&](Int turn) {
-        b.when(isWanted & (turn == warpgroup), [&] {
-          State state;
-          for (auto [i, limb] : llvm::enumerate(state))
-            limb = b.load(locateState(i), kLimbBits);
-          Int limb;
-          for (int64_t i = 0; i < kSlabLimbs; ++i) {
-            Ptr own = exchange + (lane * kPairBytes + i * kLimbPitch);
-            Int words = b.load(own, kLimbBits, 2, kPairBytes);
-            limb = carry(first + i, words.lane(0), words.lane(1), state);
-            b.store(limb, own);
-          }
-          for (auto [i, value] : llvm::enumerate(state))
-            b.store(value, locateState(i));
-          b.store(limb, locateState(kStateLimbs - 1));
-        });
-        // This also keeps the warps in step, so that they find the table in L1.
-        synchronize();
+    int64_t runs = warpgroups * kSlabLimbs / kGroupThreads;
+    int64_t count = kSums / runs / kLimbBytes;
+    Int limbs = countLimbs(table, result).zext(32), firstSlot = warpgroup * kWarpgroupRows;
+    Int columns = gatherLanes(llvm::map_to_vector(llvm::seq(count), [&](int64_t i) {
+      Int slot = firstSlot + warp * 16 + group + (i / 2 * kWarpgroupRows + i % 2 * 8);
+      return firstColumn.zext(32) + toEntry(slot);
+    }));
+    TableRing ring = start(table, limbs * kLimbBytes, stage);
+    Ints zeros(2, b.i32(0).spread(count));
+    b.fold(b.i32(0), ring.countRounds(), zeros, [&](Int round, ArrayRef<Int> before) {
+      auto getFirstLimb = [&](int64_t run) { return (round * runs + run) * kGroupThreads; };
+      auto heads = llvm::map_to_vector<4>(llvm::seq(runs), [&](int64_t run) {
+        return table.loadHead(b, getFirstLimb(run) + inGroup);
       });
-      b.when(isWanted, [&] { storeLimbs(result, first - 1, exchange); });
-    });
-
-    Int column = firstColumn + thread.zext(64);
-    b.when((warpgroup == 0) & (column < result.columns), [&] {
-      extendSign(result, result.entry(firstRow, column), limbs,
-                 b.load(locateState(kStateLimbs - 1), kLimbBits));
+      Ints sums = multiply(table, ring, stage, round, TableRing::countRows(m.tiling),
+                           [&](auto part, auto entries) {
+                             return std::pair{entries.from(firstSlot, b.i32(0)), part};
+                           });
+      Ints state(before);
+      for (int64_t run = 0; run < runs; ++run) {
+        auto finishRun = [&] {
+          Int limb = getFirstLimb(run) + inGroup;
+          std::array words{joinRun(sums, runs, run, 0), joinRun(sums, runs, run, kWordBytes)};
+          Int quotient = run > 0 ? state[0]
+                                 : b.choose(
+                                       round == 0,
+                                       [&] { return Ints{findQuotient(heads[run], words, carry)}; },
+                                       [&] { return Ints{state[0]}; })[0];
+          Int carries = state[1].sext(kLimbBits);
+          Int values = carry(heads[run], words, quotient.sext(kLimbBits), carries);
+          Int pending = passCarries(values, select(limb == 0, 0, carries.zext(kWordBits)));
+          storeLimb(result, columns, limb, limbs, values);
+          return Ints{quotient, pending};
+        };
+        state = b.choose(getFirstLimb(run) < limbs, finishRun, [&] { return state; });
+      }
+      return state;
     });
   }
 
 private:
-  void synchronize() override { NVVM::Barrier0Op::create(b); }
+  using Operands = std::pair<SharedRows, SharedRows>;
 
-  Int getSlab(Int round) const { return round * warpgroups + warpgroup.zext(64); }
-
-  /// Where entry + offset is staged for a step; `offset` is a multiple of 16. The entries are
-  /// swizzled, so that no access meets a bank twice.
-  Ptr locateStaged(Int step, Int entry, int64_t offset) const {
-    Int slot = entry ^ (entry >> 1 & 2) ^ (entry >> 3 & 1);
-    return shared + (step * kStepBytes + slot * kMmaDepth) + offset * kMmaDepth;
+  Ptr locateStaged(Int step, Int slot, Int word) const {
+    return staged.locate(slot, step * kStepChunks + word / kChunkWords) +
+           word % kChunkWords * kWordBytes;
   }
 
-  /// The thread's four adjacent quads, in its warp's half of the row.
-  Int getFirstQuad() const { return warp % 2 * 16 + inGroup * 4; }
-  Quad getQuads() const {
-    Int word = asIndex(firstColumn / 4 + getFirstQuad().zext(64));
+  /// The thread's four adjacent quads in one half of the row.
+  Int getFirstQuad(Int half) const { return half * 16 + inGroup * 4; }
+  Quad getQuads(Int half) const {
+    Int word = asIndex(firstColumn / 4 + getFirstQuad(half).zext(64));
     return {firstRow, word, firstRow, word + b.iota(4)};
   }
 
-  /// Shares `count` turns among the warpgroups. Each takes two at once where there are two, for
-  /// more loads in flight.
-  void forEachTurn(Int count, function_ref<void(ArrayRef<Int>)> body) {
-    Int turns = count.zext(32);
-    b.loop(warpgroup, turns, b.i32(2 * warpgroups), [&](Int first) {
-      Int second = first + warpgroups;
-      b.either(second < turns, [&] { body({first, second}); }, [&] { body(first); });
-    });
-  }
-
-  /// A long table comes from L2, so a band of steps has its tiles in flight.
-  Ints foldAhead(Int steps, ArrayRef<Int> sums, function_ref<Ints(Int step)> load,
-                 function_ref<Ints(Int step, ArrayRef<Int> loaded, Ints sums)> add) {
-    int64_t band = m.tiling.getBand();
-    if (band == 1)
-      return b.fold(b.i32(0), steps, sums, [&](Int step, ArrayRef<Int> before) {
-        return add(step, load(step), Ints(before));
-      });
-    Ints state(sums);
-    for (int64_t step = 0; step < band; ++step)
-      // LLVM would merge these with the loop's own loads, and so put off each until it is needed.
-      llvm::append_range(state, llvm::map_range(load(min(b.i32(step), steps - 1)),
-                                                [&](Int word) { return hide(b, word); }));
-    size_t size = (state.size() - sums.size()) / band;
-    state = b.fold(b.i32(0), steps, b.i32(band), state, [&](Int first, ArrayRef<Int> before) {
-      Ints totals(before.take_front(sums.size())), loaded;
-      for (int64_t i = 0; i < band; ++i) {
-        totals = b.choose(
-            first + i < steps,
-            [&] { return add(first + i, before.slice(sums.size() + i * size, size), totals); },
-            [&] { return totals; });
-        loaded.append(load(min(first + (i + band), steps - 1)));
+  /// Shares the turns that cover some words among the warpgroups. Each takes several at once.
+  void forEachTurn(Int words, int64_t turnWords, function_ref<void(ArrayRef<Int>)> body) {
+    int64_t most =
+        std::min(kMostTurns, llvm::divideCeilSigned(stretchWords, turnWords * warpgroups));
+    Int turns = ceilDiv(words, turnWords).zext(32);
+    b.loop(warpgroup, turns, b.i32(most * warpgroups), [&](Int first) {
+      Int count = min(ceilDiv(turns - first, warpgroups), most);
+      Ints some;
+      while (std::ssize(some) < most) {
+        some.push_back(first + std::ssize(some) * warpgroups);
+        b.when(count == std::ssize(some), [&] { body(some); });
       }
-      totals.append(loaded);
-      return totals;
     });
-    return Ints(ArrayRef(state).take_front(sums.size()));
   }
 
-  /// Some tiles of the table times some groups of entries, of which the thread names one each.
-  /// Gives four sums for each tile and group, in that order. They are junk unless they are wanted.
-  Ints multiply(const TableRef &table, Stage stage, Int round, Int firstTile, Int isWanted,
-                ArrayRef<Ptr> entries) {
-    int64_t tiles = kFragments / std::ssize(entries);
-    auto multiplyStretch = [&](Int first, Int end, ArrayRef<Int> sums) {
-      Ptr firstRow =
-          table.locateTile(select(isWanted, firstTile, 0), first) + lane * (4 * kWordBytes);
-      auto loadTiles = [&](Int step) {
-        Ints words;
-        for (int64_t tile = 0; tile < tiles; ++tile) {
-          Ptr row = firstRow + tile * table.getRowBytes();
-          Int four = b.loadConstant(row + step.zext(64) * table.layout.tileBytes(), kWordBits, 4,
-                                    4 * kWordBytes);
-          words.append({four.lane(0), four.lane(1), four.lane(2), four.lane(3)});
-        }
-        return words;
-      };
-      auto addStep = [&](Int step, ArrayRef<Int> weights, Ints totals) {
-        for (auto [j, entry] : llvm::enumerate(entries)) {
-          Int words =
-              b.load(entry + (step * kStepBytes + inGroup * kLimbBytes), kWordBits, 2, kLimbBytes);
-          for (int64_t tile = 0; tile < tiles; ++tile) {
-            auto fragment = MutableArrayRef(totals).slice(4 * (tile * entries.size() + j), 4);
-            llvm::copy(emitMmaSync(b, weights.slice(4 * tile, 4), {words.lane(0), words.lane(1)},
-                                   {/*lhs=*/true, /*rhs=*/false}, fragment),
-                       fragment.begin());
-          }
-        }
-        return totals;
-      };
-      Int steps = max(select(isWanted, ceilDiv(end - first, kStepWords).zext(32), 0), 1);
-      return foldAhead(steps, sums, loadTiles, addStep);
-    };
-    Ints zeros(4 * kFragments, b.i32(0));
-    if (warpgroups > 1)
-      return foldStretches(table, stage, round, zeros, multiplyStretch);
-    // One warpgroup takes one stretch, and so stages it while its registers are free.
-    b.when(round == 0, [&] {
+  TableRing start(const TableRef &table, Int rows, Stage stage) {
+    TableRing ring(m, table, rows, stretchWords, staged.first + m.tiling.getStages() * kStepBytes);
+    if (!takesAnyDepth(m.tiling))
       stage(b.i64(0), table.words);
-      synchronize();
-    });
-    return multiplyStretch(b.i64(0), table.words, zeros);
+    return ring;
   }
 
-  /// The thread has one limb's eight sums for each of eight entries.
-  void scatterSums(ArrayRef<Int> sums, Ptr exchange) {
-    constexpr int64_t kGroups = kFragments / kSlabTiles;
-    synchronizeWarp(b);
-    for (int64_t own = 0; own < 2 * kGroups; ++own) {
-      Ints bytes = llvm::map_to_vector(llvm::seq(kLimbBytes), [&](int64_t byte) {
-        return sums[4 * (byte / 2 * kGroups + own / 2) + byte % 2 * 2 + own % 2];
+  /// One round. `arrange` pairs a part of the table with the entries' same words.
+  Ints multiply(const TableRef &table, TableRing &ring, Stage stage, Int round, int64_t columns,
+                function_ref<Operands(SharedRows part, SharedRows entries)> arrange) {
+    auto multiplyStretch = [&](Int first, Int end, ArrayRef<Int> sums) {
+      Int words = (end - first).zext(32);
+      auto addPart = [&](Int word, ArrayRef<Int> before) {
+        auto [lhs, rhs] = arrange(ring.take(), staged.from(b.i32(0), word / kChunkWords));
+        Int steps = clamp(ceilDiv(words - word, kStepWords), 1, TableRing::kPartSteps);
+        return multiplyShared(b, m.target, lhs, rhs, columns, steps, before);
+      };
+      // Knowing that the loops run saves a copy of the sums.
+      return b.fold(b.i32(0), max(words, 1), b.i32(TableRing::kPartWords), sums, addPart);
+    };
+    Ints zeros(kSums, b.i32(0));
+    if (!takesAnyDepth(m.tiling))
+      return multiplyStretch(b.i64(0), table.words, zeros);
+    // As in the ring, a round starts with the stretch that is still staged.
+    Int count = ceilDiv(table.words, stretchWords).zext(32), start = count - round % count;
+    return b.fold(b.i32(0), count, zeros, [&](Int turn, ArrayRef<Int> sums) {
+      Int first = ((start + turn) % count * stretchWords).zext(64);
+      Int end = min(first + stretchWords, table.words);
+      b.when((round == 0) | (turn > 0), [&] {
+        NVVM::Barrier0Op::create(b);
+        stage(first, end);
       });
-      Int low = joinBytes(ArrayRef(bytes).take_front(kWordBytes));
-      Int high = joinBytes(ArrayRef(bytes).take_back(kWordBytes));
-      b.store(gatherLanes({low, high}),
-              exchange + (group * kLimbPitch + inGroup * 2 * kPairBytes) +
-                  (own / 2 * 8 + own % 2) * kPairBytes,
-              kPairBytes);
-    }
-    synchronizeWarp(b);
+      return multiplyStretch(first, end, sums);
+    });
   }
 
-  /// Neighbouring threads take an entry's limbs where those lie side by side, and else a limb's
-  /// entries.
-  void storeLimbs(const MatrixRef &result, Int first, Ptr exchange) {
-    Int column = firstColumn + (warp * kWarpThreads).zext(64);
-    Int entries = min(result.columns - column, kWarpThreads).zext(32);
-    auto storeEach = [&](Int entry, int64_t entryStep, Int limb, int64_t limbStep) {
-      Ptr from = exchange + (entry * kPairBytes + limb * kLimbPitch);
-      Ptr to = result.entry(firstRow, asIndex(column + entry.zext(64))) +
-               (first + limb.zext(64)) * result.limbStride;
-      Int step = entryStep * result.columnStride + limbStep * result.limbStride;
-      for (int64_t i = 0; i < kSlabLimbs; ++i, to = to + step) {
-        Int value = b.load(from + i * (entryStep * kPairBytes + limbStep * kLimbPitch), kLimbBits);
-        Int hasLimb = lessUnsigned(first.zext(32) + limb + i * limbStep, result.limbs.zext(32));
-        b.storeIf((entry + i * entryStep < entries) & hasLimb, value, to);
+  /// The sum for one word of the thread's limb in a run of four, with a lane for each entry.
+  static Int joinRun(ArrayRef<Int> sums, int64_t runs, int64_t run, int64_t firstByte) {
+    return joinBytes(
+        llvm::map_to_vector(llvm::seq(firstByte, firstByte + kWordBytes), [&](int64_t byte) {
+          Ints entries;
+          for (int64_t at = 16 * run + byte / 2 * 4 + byte % 2; at < kSums; at += 16 * runs)
+            entries.append({sums[at], sums[at + 2]});
+          return gatherLanes(entries);
+        }));
+  }
+
+  /// From another thread of the group.
+  Int fetch(Int words, Int source) const {
+    return gatherLanes(llvm::map_to_vector(llvm::seq(words.lanes()), [&](int64_t i) {
+      return shuffle(b, NVVM::ShflKind::idx, words.lane(i), lane - inGroup + source);
+    }));
+  }
+
+  /// The group's first thread has limb 0.
+  Int findQuotient(ArrayRef<Int> head, std::array<Int, 2> words, Carry carry) const {
+    Int quotient = words[0].like(0);
+    carry(head, words, quotient, quotient);
+    return fetch(quotient.zext(kWordBits), b.i32(0));
+  }
+
+  /// Adds each thread's carry to the next one's limb, until none is left. Gives the group's first
+  /// thread what leaves its last.
+  Int passCarries(Int &limbs, Int carries) {
+    auto pass = [&](ArrayRef<Int> state) {
+      Int passed = fetch(state[1], (inGroup + 3) % kGroupThreads);
+      Int taken = select(inGroup == 0, 0, passed), sum = state[0] + taken.sext(kLimbBits);
+      return Ints{sum, lessUnsigned(sum, state[0]).zext(kWordBits) + signFill(taken),
+                  state[2] + (passed - taken)};
+    };
+    Ints state = b.repeatWhile(
+        pass({limbs, carries, carries.like(0)}),
+        [&](ArrayRef<Int> state) { return m.anyInTeam(state[1] != 0); }, pass);
+    limbs = state[0];
+    return state[2];
+  }
+
+  void storeLimb(const MatrixRef &result, Int columns, Int limb, Int limbs, Int values) {
+    auto forEachEntry = [&](Int isWanted, function_ref<void(Ptr entry, Int value)> body) {
+      for (int64_t i = 0; i < columns.lanes(); ++i) {
+        Int column = columns.lane(i).zext(64);
+        b.when(isWanted & (column < result.columns),
+               [&] { body(result.entry(firstRow, column), values.lane(i)); });
       }
     };
-    b.either(
-        result.limbStride == kLimbBytes,
-        [&] { storeEach(lane / kSlabLimbs, kWarpThreads / kSlabLimbs, lane % kSlabLimbs, 0); },
-        [&] { storeEach(lane, 0, b.i32(0), 1); });
+    Int offset = (limb - 1).zext(64) * result.limbStride;
+    forEachEntry(lessUnsigned(limb - 1, limbs - 1),
+                 [&](Ptr entry, Int value) { b.store(value, entry + offset); });
+    b.when((limb == limbs - 1) & (limbs.zext(64) <= result.limbs), [&] {
+      forEachEntry(b.boolean(true),
+                   [&](Ptr entry, Int value) { extendSign(result, entry, limbs.zext(64), value); });
+    });
   }
 
   Mapping &m;
-  Ptr shared;
-  int64_t warpgroups;
-  /// The warpgroup in the block, the thread and the warp in that, and the lane in the warp. In
-  /// `mma.sync` a group of four lanes shares a row of the table, and an entry.
+  SharedRows staged;
+  int64_t warpgroups, stretchWords;
+  /// The warpgroup in the block, the thread and the warp in that, and the lane in the warp.
   Int warpgroup, thread, warp, lane, group, inGroup;
 };
 
 } // namespace
 
-LogicalResult verifyGpuStripTiling(const Target &target, TilingAttr tiling, bool sumsLimbs,
-                                   EmitError error) {
+LogicalResult verifyGpuStripTiling(const Target &target, TilingAttr tiling, EmitError error) {
   constexpr int64_t kLeastStages = 2 * abi::kMaxCombinedSets / kMmaDepth;
   if (tiling.getRows() != 1 || tiling.getColumns() != kEntries ||
-      tiling.getThreads() % kWarpgroupThreads != 0 || tiling.getStages() < kLeastStages)
-    return error() << "this op takes one row, 128 columns, whole warpgroups and at least "
-                   << kLeastStages << " stages";
+      !llvm::is_contained({kWarpgroupThreads, 2 * kWarpgroupThreads}, tiling.getThreads()) ||
+      tiling.getStages() < kLeastStages || tiling.getBand() < 2)
+    return error() << "this op takes one row, 128 columns, 128 or 256 threads, at least "
+                   << kLeastStages << " stages and a band of at least 2";
   int64_t most = target.isa == Isa::Hopper ? kHopperSharedBytes : kAmpereSharedBytes;
-  if (countSharedBytes(tiling, sumsLimbs) > most)
+  if (countSharedBytes(tiling) > most)
     return error() << "a block has at most " << most << " bytes of shared memory, and this takes "
-                   << countSharedBytes(tiling, sumsLimbs);
+                   << countSharedBytes(tiling);
   return success();
 }
 

@@ -6,8 +6,7 @@
 
 namespace mlir::crt {
 
-LogicalResult verifyGpuStripTiling(const Target &target, TilingAttr tiling, bool sumsLimbs,
-                                   EmitError error);
+LogicalResult verifyGpuStripTiling(const Target &target, TilingAttr tiling, EmitError error);
 
 /// A row of a tile, for the whole block.
 std::unique_ptr<Strip> makeGpuStrip(Mapping &m, Int index, Int row, Int firstColumn);

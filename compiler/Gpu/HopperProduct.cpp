@@ -64,13 +64,8 @@ private:
 
   /// Accumulates ring steps [first, end) onto `sums`. Requires first < end.
   Ints emitMainLoop(Int consumer, Int first, Int end, ArrayRef<Int> sums) {
-    // One aggregate, so that no copy of a sum comes between two products in flight.
     Type type = getWordsType(b, sums.size());
-    Value packed = LLVM::PoisonOp::create(b, type);
-    for (auto [index, sum] : llvm::enumerate(sums))
-      packed = LLVM::InsertValueOp::create(b, packed, sum.value(), index);
-
-    packed = b.foldOne(first, end, Int(b, packed), [&](Int step, Int partial) {
+    Value packed = b.foldOne(first, end, packWords(b, sums), [&](Int step, Int partial) {
       RingTakeOp::create(b, ring, step);
       Value started = MmaOp::create(b, type, ring, step, consumer, partial, product.isSigned);
       Value running = MmaWaitOp::create(b, type, started, /*pending=*/1);

@@ -1,4 +1,4 @@
-// The one place that knows barrier phases, matrix descriptors and fences.
+// The one place that knows the phases of Hopper's barriers.
 
 #include "compiler/Gpu/Products.h"
 #include "compiler/Passes.h"
@@ -36,8 +36,7 @@ public:
   }
 
   void runRoles(RolesOp roles) {
-    // The shuffle shows the assembler that a warp takes one branch as a whole.
-    Int group = shuffle(b, NVVM::ShflKind::idx, thread / kWarpgroupThreads, b.i32(0));
+    Int group = readWarpgroup(b);
     b.either(
         group == 0,
         [&] {
@@ -91,27 +90,16 @@ public:
     Int lhs =
         describe(stage + Int(b, op.getConsumer()) * (kWarpgroupRows * kGpuLayout.tileColumns()));
     Int rhs = describe(stage + RingLayout::kTileBytes);
-    auto shape =
-        NVVM::MMAShapeAttr::get(b.getContext(), kWarpgroupRows, tiling.getColumns(), kMmaDepth);
-    auto bytes = op.getSignedBytes() ? NVVM::WGMMATypes::s8 : NVVM::WGMMATypes::u8;
-    Value sums = op.getSums();
+    Int sums(b, op.getSums());
     NVVM::WgmmaFenceAlignedOp::create(b);
-    for (int64_t k = 0; k < kGpuLayout.tileColumns(); k += kMmaDepth) {
-      Value left = lhs + k / kDescriptorUnitBytes;
-      Value right = rhs + k / kDescriptorUnitBytes;
-      sums = NVVM::WgmmaMmaAsyncOp::create(b, sums.getType(), sums, left, right, shape, bytes,
-                                           bytes, NVVM::WGMMATypes::s32, NVVM::WGMMAScaleOut::one,
-                                           NVVM::WGMMAScaleIn::one, NVVM::WGMMAScaleIn::one,
-                                           NVVM::MMALayout::row, NVVM::MMALayout::col,
-                                           /*satfinite=*/nullptr);
-    }
+    for (int64_t k = 0; k < kGpuLayout.tileColumns(); k += kMmaDepth)
+      sums = startWgmma(b, lhs + k / kChunkBytes, rhs + k / kChunkBytes,
+                        {op.getSignedBytes(), op.getSignedBytes()}, sums);
     NVVM::WgmmaGroupSyncAlignedOp::create(b);
     return sums;
   }
 
 private:
-  static constexpr int64_t kDescriptorUnitBytes = 16;
-
   Type getClusterPointer() const {
     return LLVM::LLVMPointerType::get(b.getContext(), kClusterSpace);
   }
@@ -124,16 +112,8 @@ private:
     return getFullBarrier(step) + layout.stages * RingLayout::kBarrierBytes;
   }
 
-  /// The matrix descriptor of a tile with the 128-byte swizzle, whose groups of 8 rows are
-  /// adjacent.
   Int describe(Ptr tile) {
-    constexpr int64_t kSwizzle128 = int64_t{1} << 62;
-    constexpr int64_t kGroupStride = 8 * kGpuLayout.tileColumns() / kDescriptorUnitBytes << 32;
-    constexpr int64_t kLeadingStride = 1 << 16; // Not used with this swizzle.
-    constexpr int64_t kAddressMask = (1 << 14) - 1;
-    Int address(b, LLVM::PtrToIntOp::create(b, b.getI32Type(), tile.value()));
-    return (address / kDescriptorUnitBytes & kAddressMask).zext(64) |
-           (kSwizzle128 | kGroupStride | kLeadingStride);
+    return describeOperand(b, tile, kChunkBytes, 8 * kGpuLayout.tileColumns(), /*isSwizzled=*/true);
   }
 
   void wait(Ptr barrier, Int phase) {
@@ -165,14 +145,11 @@ private:
 };
 
 Ints lowerWait(KernelBuilder &b, MmaWaitOp op) {
+  Ints sums = b.wrap(op.getSums());
+  if (op.getPending() == 0)
+    return {packWords(b, finishWgmma(b, sums))};
   NVVM::WgmmaWaitGroupSyncOp::create(b, op.getPending());
-  Value sums = op.getSums();
-  if (op.getPending() > 0)
-    return b.wrap(sums);
-  // The wait has no operands, so only hiding each sum keeps its readers behind it.
-  for (auto [index, sum] : llvm::enumerate(unpackWords(b, op.getSums())))
-    sums = LLVM::InsertValueOp::create(b, sums, hide(b, sum).value(), index);
-  return b.wrap(sums);
+  return sums;
 }
 
 struct LowerRingPass : impl::LowerRingPassBase<LowerRingPass> {

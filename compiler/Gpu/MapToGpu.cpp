@@ -32,8 +32,7 @@ public:
     if (threads % kWarpThreads != 0 || threads > kMaxBlockThreads)
       return error() << "a block has whole warps, and at most " << kMaxBlockThreads << " threads";
     if (pattern == Pattern::Strips)
-      return verifyGpuStripTiling(target, tiling, descriptor.kind == abi::Kind::ReconstructWide,
-                                  error);
+      return verifyGpuStripTiling(target, tiling, error);
     if (pattern == Pattern::Quads &&
         (tiling.getColumns() != kGpuLayout.tileColumns() || kGpuLayout.tileRows % rows != 0 ||
          getWarps() % kColumnMajorRows != 0 || rows % getWarps() != 0))
@@ -162,8 +161,18 @@ public:
     return combineLanes(value, combine, kWarpThreads);
   }
 
+  void synchronizeTeam() override { synchronizeWarp(b); }
+
+  Int shareInTeam(Int value, Int member) override {
+    return shuffle(b, NVVM::ShflKind::idx, value, member.zext(32));
+  }
+
   /// LLVM would widen the factors, and multiply them in three instructions.
   Int multiplyAddWords(Int lhs, Int rhs, Int sum) override {
+    if (int64_t lanes = sum.lanes(); lanes > 1)
+      return gatherLanes(llvm::map_to_vector(llvm::seq(lanes), [&](int64_t i) {
+        return multiplyAddWords(lhs.spread(lanes).lane(i), rhs.spread(lanes).lane(i), sum.lane(i));
+      }));
     Ints operands{lhs.zext(kWordBits), rhs.zext(kWordBits), sum};
     return {b, LLVM::InlineAsmOp::create(b, sum.type(), unwrap(operands),
                                          "mad.wide.s32 $0, $1, $2, $3;", "=l,r,r,l",

@@ -70,31 +70,34 @@ class Eliminator {
 public:
   using Arguments = abi::EliminateArguments;
 
-  Eliminator(const Record<Arguments> &arguments, int64_t limbs, Int column, const Lanes &lanes)
-      : b(arguments.builder()), arguments(arguments), triangle(arguments[&Arguments::triangle]),
-        unknowns(arguments[&Arguments::unknowns]), limbs(limbs), column(column), lanes(lanes) {}
+  Eliminator(Mapping &m, const Record<Arguments> &arguments, int64_t limbs, Int column, Int member,
+             const Lanes &lanes)
+      : m(m), b(m.b), arguments(arguments), triangle(arguments[&Arguments::triangle]),
+        unknowns(arguments[&Arguments::unknowns]), limbs(limbs), team(m.getTeamSize()),
+        column(column), member(member), lanes(lanes) {}
 
-  /// Several rows at a time, so that their loads and their chains of operations overlap. Each entry
-  /// still takes its terms in order.
+  /// A team takes a band of rows at a time, so that their chains of operations overlap: a row for
+  /// each member, or several for a lone one. Each entry still takes its terms in order.
   void emit() {
-    int64_t band = kBandLimbs / limbs;
+    int64_t band = std::max(team, kBandLimbs / limbs);
     b.loop(b.i64(0), unknowns.rows, b.i64(band), [&](Int first) {
       Ints rests;
-      for (int64_t offset = 0; offset < band; ++offset)
-        rests.append(loadUnknown(clampRow(first + offset)));
+      for (int64_t offset = 0; offset < band; offset += team)
+        rests.append(loadUnknown(clampRow(first + offset + member)));
       rests = b.fold(b.i64(0), min(first, triangle.columns), rests, [&](Int k, ArrayRef<Int> some) {
         return subtractColumn(some, first, k, loadUnknown(k));
       });
-      b.fold(first, min(first + band, unknowns.rows), rests, [&](Int row, ArrayRef<Int> some) {
-        Ints solved = finishRow(row, some.take_front(limbs));
-        ArrayRef<Int> others = some.drop_front(limbs);
-        Ints next = b.choose(
-            row < triangle.columns, [&] { return subtractColumn(others, row + 1, row, solved); },
-            [&] { return Ints(others); });
-        // The next row moves to the front, and the place that this frees is not read again.
-        next.append(solved);
-        return next;
-      });
+      Int end = min(first + band, unknowns.rows),
+          solvedEnd = max(first, min(end, triangle.columns));
+      rests = b.fold(first, solvedEnd, rests,
+                     [&](Int row, ArrayRef<Int> some) { return solveRow(row, some); });
+      for (int64_t offset = 0; offset < band; offset += team) {
+        Int row = solvedEnd / team * team + offset + member;
+        b.when((row >= solvedEnd) & (row < end),
+               [&] { finishRow(row, ArrayRef(rests).slice(offset / team * limbs, limbs)); });
+      }
+      // The next band reads what other members have stored.
+      m.synchronizeTeam();
     });
   }
 
@@ -103,33 +106,51 @@ private:
 
   Int clampRow(Int row) const { return min(row, unknowns.rows - 1); }
 
-  /// Takes unknown k times its column of the triangle from the rows that start at `first`.
+  /// Takes unknown k times its column of the triangle from the member's rows from `first` on.
   Ints subtractColumn(ArrayRef<Int> rests, Int first, Int k, ArrayRef<Int> solved) const {
     Ints result;
-    for (int64_t offset = 0; offset * limbs < std::ssize(rests); ++offset)
+    for (int64_t index = 0; index * limbs < std::ssize(rests); ++index)
       result.append(
-          toLimbs(subtractProduct(fromLimbs(rests.slice(offset * limbs, limbs)), fromLimbs(solved),
-                                  loadCoefficient(clampRow(first + offset), k))));
+          toLimbs(subtractProduct(fromLimbs(rests.slice(index * limbs, limbs)), fromLimbs(solved),
+                                  loadCoefficient(clampRow(first + index * team + member), k))));
     return result;
   }
 
-  /// Stores an unknown that has had all its terms, and gives it.
-  Ints finishRow(Int row, ArrayRef<Int> rest) const {
-    auto keep = [&] { return Ints(rest); };
+  /// The row is first among the `rests` of one member. Those of rows above it become junk.
+  Ints solveRow(Int row, ArrayRef<Int> rests) const {
+    Ints rest = llvm::map_to_vector(rests.take_front(limbs),
+                                    [&](Int limb) { return m.shareInTeam(limb, row % team); });
+    auto keep = [&] { return rest; };
     auto divideByDiagonal = [&] {
       Number diagonal = loadCoefficient(row, row);
       return b.choose(
           b.any(addMagnitudes(diagonal) != 0),
           [&] { return toLimbs(divide(fromLimbs(rest), diagonal)); }, keep);
     };
-    Ints value = b.choose((row < triangle.columns) & ~arguments.flag(&Arguments::hasUnitDiagonal),
-                          divideByDiagonal, keep);
+    Ints solved = b.choose(arguments.flag(&Arguments::hasUnitDiagonal), keep, divideByDiagonal);
+    b.when(member == row % team, [&] { storeUnknown(row, solved); });
+    if (team > 1)
+      return subtractColumn(rests, row / team * team, row, solved);
+    // The next row moves to the front.
+    Ints next = subtractColumn(rests.drop_front(limbs), row + 1, row, solved);
+    next.append(solved);
+    return next;
+  }
+
+  /// One past the triangle's columns.
+  void finishRow(Int row, ArrayRef<Int> rest) const {
+    Number value = fromLimbs(rest);
+    for (DoubleDouble &part : value)
+      part = addExactly(part.high, part.low);
+    storeUnknown(row, toLimbs(value));
+    Ptr key = arguments[&Arguments::next].pointer(&abi::Pivots::keys);
+    b.when((row == triangle.columns) & ~b.isNull(key), [&] { offerPivot(value, key); });
+  }
+
+  void storeUnknown(Int row, ArrayRef<Int> value) const {
     for (auto [index, limb] : llvm::enumerate(value))
       lanes.store(limb, unknowns.entry(row, column) + unknowns.limbStride * index,
                   unknowns.columnStride);
-    Ptr key = arguments[&Arguments::next].pointer(&abi::Pivots::keys);
-    b.when((row == triangle.columns) & ~b.isNull(key), [&] { offerPivot(fromLimbs(value), key); });
-    return value;
   }
 
   Ints loadUnknown(Int row) const {
@@ -157,14 +178,15 @@ private:
     Int name = arguments[&Arguments::firstName] + column + b.iota(lanes.size);
     Int best = reduceLanes(vector::CombiningKind::MAXSI,
                            select(lanes.getMask(), rank | (~name & mask), 0));
-    b.atomic(LLVM::AtomicBinOp::max, key, best);
+    b.when(best > b.load(key, kLimbBits), [&] { b.atomic(LLVM::AtomicBinOp::max, key, best); });
   }
 
+  Mapping &m;
   KernelBuilder &b;
   const Record<Arguments> &arguments;
   MatrixRef triangle, unknowns;
-  int64_t limbs;
-  Int column;
+  int64_t limbs, team;
+  Int column, member;
   const Lanes &lanes;
 };
 
@@ -191,10 +213,13 @@ void emitSwapRows(Mapping &m, const Record<abi::SwapRowsArguments> &arguments) {
 
 void emitEliminate(Mapping &m, const Record<abi::EliminateArguments> &arguments) {
   MatrixRef unknowns(arguments[&abi::EliminateArguments::unknowns]);
-  m.forEachVector(m.b.i64(1), unknowns.columns, [&](Int, Int column, const Lanes &lanes) {
-    m.b.either(
-        unknowns.limbs == 2, [&] { Eliminator(arguments, 2, column, lanes).emit(); },
-        [&] { Eliminator(arguments, 4, column, lanes).emit(); });
+  int64_t team = m.getTeamSize();
+  m.descriptor.taskColumns /= team;
+  m.forEachVector(m.b.i64(1), unknowns.columns * team, [&](Int, Int index, const Lanes &lanes) {
+    auto emit = [&](int64_t limbs) {
+      Eliminator(m, arguments, limbs, index / team, index % team, lanes).emit();
+    };
+    m.b.either(unknowns.limbs == 2, [&] { emit(2); }, [&] { emit(4); });
   });
 }
 

@@ -6,29 +6,39 @@
 namespace mlir::crt {
 namespace {
 
+constexpr int64_t kBatchLimbs = 4;
+
 /// An entry as an endless run of limbs, complemented if it is to be subtracted.
 class Addend {
 public:
   Addend(KernelBuilder &b, const MatrixRef &matrix, Int row, Int column, Int negates)
       : b(b), matrix(matrix), entry(matrix.entry(row, column)), mask(negates.sext(kLimbBits)) {
-    fill = b.choose(
-        matrix.limbs > 0,
-        [&] { return Ints{matrix.fillAbove(matrix.loadLimb(entry, matrix.limbs - 1))}; },
+    top = b.choose(
+        matrix.limbs > 0, [&] { return Ints{matrix.loadLimb(entry, matrix.limbs - 1)}; },
         [&] { return Ints{b.i64(0)}; })[0];
   }
 
-  Int limb(Int index) const {
-    return mask ^ b.choose(
-                      lessUnsigned(index, matrix.limbs),
-                      [&] { return Ints{matrix.loadLimb(entry, index)}; },
-                      [&] { return Ints{select(index < 0, 0, fill)}; })[0];
+  /// Some limbs from one on, whose loads overlap.
+  Ints load(Int first, int64_t count) const {
+    // Only limbs of 64 bits have others above them.
+    auto loadLower = [&] {
+      return llvm::map_to_vector(llvm::seq(count), [&](int64_t i) {
+        return b.load(entry + minUnsigned(first + i, matrix.limbs - 1) * matrix.limbStride,
+                      kLimbBits);
+      });
+    };
+    Ints limbs = b.choose(matrix.limbs > 1, loadLower, [&] { return Ints(count, top); });
+    for (auto [i, limb] : llvm::enumerate(limbs))
+      limb = mask ^ select(first + i < 0, 0,
+                           select(first + i < matrix.limbs, limb, matrix.fillAbove(top)));
+    return limbs;
   }
 
 private:
   KernelBuilder &b;
   const MatrixRef &matrix;
   Ptr entry;
-  Int mask, fill;
+  Int mask, top;
 };
 
 } // namespace
@@ -47,17 +57,28 @@ void emitAdd(Mapping &m, const Record<abi::AddArguments> &arguments) {
   m.forEachEntry(result.rows, result.columns, [&](Int row, Int column) {
     Addend lhs(b, lhsMatrix, row, column, negatesLhs);
     Addend rhs(b, rhsMatrix, row, column, negatesRhs);
-    auto addLimbs = [&](Int index, Int carry) {
-      Int left = lhs.limb(index - shift);
-      Int right = rhs.limb(index);
-      Int sum = left.zext(128) + right.zext(128) + carry.zext(128);
-      return std::pair{sum.zext(kLimbBits), (sum >> kLimbBits).zext(kLimbBits)};
+    auto addLimbs = [&](Int first, int64_t count, Int &carry) {
+      Ints limbs = lhs.load(first - shift, count);
+      for (auto [limb, right] : llvm::zip_equal(limbs, rhs.load(first, count))) {
+        Int sum = limb.zext(128) + right.zext(128) + carry.zext(128);
+        limb = sum.zext(kLimbBits);
+        carry = (sum >> kLimbBits).zext(kLimbBits);
+      }
+      return limbs;
     };
-
     // The state is the carry, the bits that storing lost, and the last limb stored.
     Ints state{negatesLhs.zext(kLimbBits) + negatesRhs.zext(kLimbBits), b.i64(0), b.i64(0)};
-    state = b.fold(b.i64(0), result.limbs, state, [&](Int index, ArrayRef<Int> before) {
-      auto [limb, carry] = addLimbs(index, before[0]);
+    Int batched = result.limbs / kBatchLimbs * kBatchLimbs;
+    state =
+        b.fold(b.i64(0), batched, b.i64(kBatchLimbs), state, [&](Int first, ArrayRef<Int> before) {
+          Int carry = before[0];
+          Ints limbs = addLimbs(first, kBatchLimbs, carry);
+          for (auto [i, limb] : llvm::enumerate(limbs))
+            b.store(limb, result.entry(row, column) + (first + i) * result.limbStride);
+          return Ints{carry, before[1], limbs.back()};
+        });
+    state = b.fold(batched, result.limbs, state, [&](Int index, ArrayRef<Int> before) {
+      Int carry = before[0], limb = addLimbs(index, 1, carry)[0];
       Int stored = result.storeLimb(limb, result.entry(row, column), index);
       return Ints{carry, before[1] | (limb ^ stored), stored};
     });
@@ -66,7 +87,7 @@ void emitAdd(Mapping &m, const Record<abi::AddArguments> &arguments) {
       Int end = max(max(lhsMatrix.limbs + shift, rhsMatrix.limbs), result.limbs) + 1;
       Ints rest =
           b.fold(result.limbs, end, {state[0], state[1]}, [&](Int index, ArrayRef<Int> before) {
-            auto [limb, carry] = addLimbs(index, before[0]);
+            Int carry = before[0], limb = addLimbs(index, 1, carry)[0];
             return Ints{carry, before[1] | (limb ^ result.fillAbove(state[2]))};
           });
       b.when(rest[1] != 0,
@@ -86,7 +107,7 @@ void emitWrap(Mapping &m, const Record<abi::WrapArguments> &arguments) {
     Addend entry(b, source, row, column, /*negates=*/b.boolean(false));
     b.loop(result.limbs, [&](Int index) {
       Int shift = select(index == result.limbs - 1, spareBits, 0);
-      Int raised = entry.limb(index) << shift;
+      Int raised = entry.load(index, 1)[0] << shift;
       b.store(select(result.isSigned, shiftRightSigned(raised, shift), raised >> shift),
               result.entry(row, column) + index * result.limbStride);
     });

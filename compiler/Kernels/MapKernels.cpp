@@ -87,7 +87,7 @@ public:
     case SwapRows:
       return emit(Pattern::Entries, emitSwapRows);
     case Eliminate:
-      return emit(Pattern::Entries, emitEliminate);
+      return emit(Pattern::Teams, emitEliminate);
     }
     llvm_unreachable("every kind of kernel has a body");
   }

@@ -125,6 +125,10 @@ public:
   // functions below together, as they do on quads, on runs, and on a row of entries in whole teams.
   virtual int64_t getTeamSize() const { return 1; }
   virtual Int combineTeam(Int value, Combine combine) { return value; }
+  /// Shows each member what the others have stored.
+  virtual void synchronizeTeam() {}
+  /// What one member has.
+  virtual Int shareInTeam(Int value, Int member) { return value; }
   /// `sum` plus the product of two limbs that each hold a signed word.
   virtual Int multiplyAddWords(Int lhs, Int rhs, Int sum) { return sum + lhs * rhs; }
   /// Keeps the loads so far, but for constant ones, from being put off until they are needed.

@@ -4,25 +4,15 @@ namespace mlir::crt {
 
 TableRef::TableRef(const Record<abi::Table> &record, abi::TableLayout layout, Int offset)
     : layout(layout), head(record.pointer(&abi::Table::head) + offset),
-      tiles(record.pointer(&abi::Table::tiles) + offset), rows(asIndex(record[&abi::Table::rows])),
-      words(asIndex(record[&abi::Table::words])) {}
+      blocks(record.pointer(&abi::Table::blocks) + offset),
+      rows(asIndex(record[&abi::Table::rows])), words(asIndex(record[&abi::Table::words])) {}
 
-Ptr TableRef::locateTile(Int tileRow, Int word) const {
-  return tiles + (tileRow * getRowBytes() + word / layout.tileWords() * layout.tileBytes());
-}
-
-Ints Strip::foldStretches(const TableRef &table, Stage stage, Int round, ArrayRef<Int> sums,
-                          function_ref<Ints(Int, Int, ArrayRef<Int>)> multiply) {
-  return b.fold(b.i64(0), table.words, b.i64(stretchWords), sums,
-                [&](Int first, ArrayRef<Int> before) {
-                  Int end = min(first + stretchWords, table.words);
-                  b.when((round == 0) | (table.words > stretchWords), [&] {
-                    synchronize();
-                    stage(first, end);
-                    synchronize();
-                  });
-                  return multiply(first, end, before);
-                });
+Ints TableRef::loadHead(KernelBuilder &b, Int index) const {
+  static_assert(sizeof(abi::ResidueRow) == 4 * kWordBytes &&
+                sizeof(abi::LimbRow) == 4 * kWordBytes);
+  // As a constant, a GPU would put it off until the sums are there.
+  Int four = b.load(head + index * (4 * kWordBytes), kWordBits, 4, 4 * kWordBytes);
+  return llvm::map_to_vector(llvm::seq(4), [&](int64_t lane) { return four.lane(lane); });
 }
 
 Int Strip::countLimbs(const TableRef &table, const MatrixRef &result) {

@@ -11,13 +11,15 @@ namespace mlir::crt {
 struct TableRef {
   TableRef(const Record<abi::Table> &record, abi::TableLayout layout, Int offset);
 
-  /// The tile with that word of those rows.
-  Ptr locateTile(Int tileRow, Int word) const;
-  /// Of a row of tiles.
-  Int getRowBytes() const { return ceilDiv(words, layout.tileWords()) * layout.tileBytes(); }
+  /// The block that has a word of some rows.
+  Ptr locateBlock(Int blockRow, Int word) const {
+    return blocks + layout.locateBlock(blockRow, word, words.zext(word.width()));
+  }
+  /// The four words of an abi::ResidueRow or an abi::LimbRow.
+  Ints loadHead(KernelBuilder &b, Int index) const;
 
   abi::TableLayout layout;
-  Ptr head, tiles;
+  Ptr head, blocks;
   Int rows, words;
 };
 
@@ -30,29 +32,32 @@ public:
   };
   /// These may be asked for words past the end, which meet zeros in the table.
   using LoadLimbs = function_ref<Ints(ArrayRef<LimbPlace>)>;
-  using LoadQuad = function_ref<FourWords(const Quad &, Int word)>;
+  using LoadQuads = function_ref<SmallVector<FourWords, 1>(const Quad &, ArrayRef<Int> words)>;
   /// Stages words [first, end) of every entry.
   using Stage = function_ref<void(Int first, Int end)>;
 
-  /// A quad's sums for one of the first eight rows of a tile, and for the row eight further on.
-  using TakeRows = function_ref<void(Int tileRow, Int rowInTile, const Quad &,
-                                     const FourWords &first, const FourWords &second)>;
-  /// Two limbs that pass along each entry, and start as zeros.
-  using State = std::array<Int, 2>;
-  /// From the 64-bit sums for each word of a limb, that limb.
-  using Carry = function_ref<Int(Int limb, Int low, Int high, State &)>;
+  /// A row's head, and a quad's sums for that row.
+  struct RowSums {
+    Ints head;
+    FourWords sums;
+  };
+  /// One of the first eight rows of a tile, and the row eight further on.
+  using TakeRows = function_ref<void(Int tileRow, Int rowInTile, const Quad &, const RowSums &first,
+                                     const RowSums &second)>;
+  /// A limb, from its head and the 64-bit sums for its two words. It takes a carry and leaves one.
+  using Carry =
+      function_ref<Int(ArrayRef<Int> head, std::array<Int, 2> words, Int quotient, Int &carry)>;
 
-  Strip(KernelBuilder &b, Int index, Int firstRow, Int firstColumn, int64_t stretchWords)
-      : index(index), firstRow(firstRow), firstColumn(firstColumn), b(b),
-        stretchWords(stretchWords) {}
+  Strip(KernelBuilder &b, Int index, Int firstRow, Int firstColumn)
+      : index(index), firstRow(firstRow), firstColumn(firstColumn), b(b) {}
   virtual ~Strip() = default;
 
   virtual void stageLimbs(Int first, Int end, LoadLimbs load) = 0;
-  virtual void stageQuads(Int first, Int end, LoadQuad load) = 0;
+  virtual void stageQuads(Int first, Int end, LoadQuads load) = 0;
 
   virtual void sumRows(const TableRef &table, Stage stage, TakeRows take) = 0;
-  /// Stores the table's sums as the limbs of `result`, extended with their sign. Limb 0 is the
-  /// CRT's quotient, and is not stored.
+  /// Stores the table's sums as the limbs of `result`, extended with their sign. Limb 0 is not
+  /// stored: its carry is the quotient.
   virtual void sumLimbs(const TableRef &table, Stage stage, const MatrixRef &result,
                         Carry carry) = 0;
 
@@ -63,13 +68,6 @@ protected:
   static constexpr int64_t kSlabLimbs = abi::TableLayout::kSlabRows / kLimbBytes;
   static constexpr int64_t kSlabTiles = abi::TableLayout::kSlabRows / abi::TableLayout::kTileRows;
 
-  /// Carries `sums` over the stretches, which `multiply` gets once they are staged. A lone stretch
-  /// is staged only in the first round.
-  Ints foldStretches(const TableRef &table, Stage stage, Int round, ArrayRef<Int> sums,
-                     function_ref<Ints(Int first, Int end, ArrayRef<Int>)> multiply);
-  /// Waits for the others that share the staged words.
-  virtual void synchronize() {}
-
   /// How many limbs `sumLimbs` computes, limb 0 included.
   static Int countLimbs(const TableRef &table, const MatrixRef &result);
   /// The sum for one word, from those for its bytes.
@@ -78,7 +76,6 @@ protected:
   void extendSign(const MatrixRef &result, Ptr entry, Int computed, Int lastLimb);
 
   KernelBuilder &b;
-  int64_t stretchWords;
 };
 
 } // namespace mlir::crt

@@ -32,14 +32,6 @@ struct WidePlanes {
   Int byteCount, wideCount, wideStride;
 };
 
-/// The four words of a row of a table's head.
-Ints loadHead(KernelBuilder &b, const TableRef &table, Int row) {
-  static_assert(sizeof(abi::ResidueRow) == 4 * kWordBytes &&
-                sizeof(abi::LimbRow) == 4 * kWordBytes);
-  Int words = b.loadConstant(table.head + row * (4 * kWordBytes), kWordBits, 4, 4 * kWordBytes);
-  return llvm::map_to_vector(llvm::seq(4), [&](int64_t lane) { return words.lane(lane); });
-}
-
 /// An abi::ResidueRow in registers.
 struct ResidueRow {
   explicit ResidueRow(ArrayRef<Int> words)
@@ -48,9 +40,10 @@ struct ResidueRow {
   Int modulus, reciprocal, bias, quotientOf256;
 };
 
-/// A word of each entry's bytes: four residues of byte moduli, or two of wide ones, whose signs are
-/// flipped. The byte moduli come in fours.
-FourWords loadResidues(Mapping &m, const WidePlanes &source, const Quad &quad, Int word) {
+/// The four planes' words that hold a word of each entry's bytes, and the bits to flip in them:
+/// four residues of byte moduli, or two of wide ones, which are signed. Byte moduli come in fours.
+std::pair<FourWords, Int> loadPlanes(Mapping &m, const WidePlanes &source, const Quad &quad,
+                                     Int word) {
   static_assert(abi::Chain::kMixedBytes % 4 == 0);
   Int byteCount = source.byteCount.zext(32), first = word.zext(32) * 4;
   Int isWide = first >= byteCount;
@@ -63,11 +56,24 @@ FourWords loadResidues(Mapping &m, const WidePlanes &source, const Quad &quad, I
   FourWords words;
   for (auto [byte, loaded] : llvm::enumerate(words)) {
     Ptr address = (byte < 2 ? pair : next) + source.planes.planeStride * (byte % 2);
-    loaded = m.b.load(address, kWordBits, quad.lanes(), quad.lanes() * kWordBytes) ^
-             select(isWide, m.b.i32(0x80 * kEachByte), 0);
+    loaded = m.b.load(address, kWordBits, quad.lanes(), quad.lanes() * kWordBytes);
     m.prefetchPlane(address);
   }
-  return transposeBytes(words);
+  return {words, select(isWide, m.b.i32(0x80 * kEachByte), 0) ^
+                     m.getTableLayout().byteShift() * kEachByte};
+}
+
+void stageResidues(Mapping &m, Strip &strip, const WidePlanes &source, Int first, Int end) {
+  strip.stageQuads(first, end, [&](const Quad &quad, ArrayRef<Int> words) {
+    auto loaded =
+        llvm::map_to_vector<1>(words, [&](Int word) { return loadPlanes(m, source, quad, word); });
+    m.issueLoads();
+    return llvm::map_to_vector<1>(loaded, [](std::pair<FourWords, Int> &planes) {
+      for (Int &word : planes.first)
+        word = word ^ planes.second;
+      return transposeBytes(planes.first);
+    });
+  });
 }
 
 /// Takes the sums of a table that leads to residues to their planes.
@@ -79,8 +85,8 @@ public:
   void run(Strip &strip, Strip::Stage stage) {
     strip.sumRows(
         table, stage,
-        [&](Int tileRow, Int inTile, const Quad &quad, const FourWords &first,
-            const FourWords &second) {
+        [&](Int tileRow, Int inTile, const Quad &quad, const Strip::RowSums &first,
+            const Strip::RowSums &second) {
           Int row = tileRow * kTileRows + inTile;
           Int wideTile = tileRow - ceilDiv(result.byteCount, kTileRows);
           b.either(
@@ -89,7 +95,7 @@ public:
                 storeByte(quad, row, first);
                 storeByte(quad, row + kTileRows / 2, second);
               },
-              [&] { storeWide(quad, row, wideTile * (kTileRows / 2) + inTile, first, second); });
+              [&] { storeWide(quad, wideTile * (kTileRows / 2) + inTile, first, second.sums); });
         });
   }
 
@@ -99,12 +105,12 @@ private:
     m.prefetchPlane(address);
   }
 
-  void storeByte(const Quad &quad, Int row, const FourWords &sums) {
+  void storeByte(const Quad &quad, Int row, const Strip::RowSums &own) {
     b.when(row < result.byteCount, [&] {
-      ResidueRow head(loadHead(b, table, row));
+      ResidueRow head(own.head);
       auto pack = [&](Int (Divisor::*reduce)(Int) const) {
         FourWords residues;
-        for (auto [residue, sum] : llvm::zip_equal(residues, sums))
+        for (auto [residue, sum] : llvm::zip_equal(residues, own.sums))
           residue = (Divisor{head.modulus, head.reciprocal}.*reduce)(sum + head.bias);
         return Ints{packBytes(residues)};
       };
@@ -115,14 +121,13 @@ private:
     });
   }
 
-  void storeWide(const Quad &quad, Int row, Int index, const FourWords &lows,
-                 const FourWords &highs) {
+  void storeWide(const Quad &quad, Int index, const Strip::RowSums &lows, const FourWords &highs) {
     b.when(index < result.wideCount, [&] {
-      ResidueRow head(loadHead(b, table, row));
+      ResidueRow head(lows.head);
       Int modulus = head.modulus;
       auto encode = [&](function_ref<Int(Int)> shift) {
         FourWords codes;
-        for (auto [code, low, high] : llvm::zip_equal(codes, lows, highs))
+        for (auto [code, low, high] : llvm::zip_equal(codes, lows.sums, highs))
           code = toCode(
               multiplyModulo(shift(high) + low + head.bias, b.i32(1), head.reciprocal, modulus),
               modulus);
@@ -146,8 +151,8 @@ private:
   const WidePlanes &result;
 };
 
-/// With the sign bit flipped, so that every byte is unsigned. Entries past the last column are
-/// zeros, which makes the padding of K harmless.
+/// With the sign bit flipped, so that every byte is unsigned before its shift. Entries past the
+/// last column are zeros, which makes the padding of K harmless.
 Ints loadUnsignedLimbs(Mapping &m, const MatrixRef &source, Int realLimbs,
                        ArrayRef<Strip::LimbPlace> places) {
   KernelBuilder &b = m.b;
@@ -165,8 +170,9 @@ Ints loadUnsignedLimbs(Mapping &m, const MatrixRef &source, Int realLimbs,
                                    [&](Ptr at) { return b.loadConstant(at, kLimbBits); });
       },
       [&] { return source.loadNarrow(addresses); });
+  Int shifts = b.i32(m.getTableLayout().byteShift() * kEachByte);
   for (auto [limb, place] : llvm::zip_equal(limbs, places))
-    limb = select(place.column < source.columns, limb, 0) ^
+    limb = select(place.column < source.columns, limb, 0) ^ joinWords(shifts, shifts) ^
            (source.isSigned & ((place.limb == top) | (place.limb == realLimbs - 1))).zext(kLimbBits)
                << (kLimbBits - 1);
   return limbs;
@@ -198,9 +204,7 @@ void emitCombine(Mapping &m, const Record<abi::CombineArguments> &arguments) {
                    WidePlanes source(m, arguments[&Arguments::source], strip.index);
                    WidePlanes result(m, arguments[&Arguments::result], strip.index);
                    Reducer(m, table, result).run(strip, [&](Int first, Int end) {
-                     strip.stageQuads(first, end, [&](const Quad &quad, Int word) {
-                       return loadResidues(m, source, quad, word);
-                     });
+                     stageResidues(m, strip, source, first, end);
                    });
                  });
 }
@@ -212,10 +216,7 @@ void emitReconstructWide(Mapping &m, const Record<abi::ReconstructWideArguments>
   TableRef table(arguments[&Arguments::table], m.getTableLayout(), b.i64(0));
   WidePlanes source(m, arguments[&Arguments::source], b.i64(0));
 
-  auto carryLimb = [&](Int limb, Int low, Int high, Strip::State &state) {
-    auto &[quotient, carry] = state;
-    Ints head = loadHead(b, table, limb);
-    Ints words{low, high};
+  auto carryLimb = [&](ArrayRef<Int> head, std::array<Int, 2> words, Int quotient, Int &carry) {
     for (auto [half, word] : llvm::enumerate(words)) {
       Int sum = m.multiplyAddWords(quotient.zext(kWordBits).sext(kLimbBits),
                                    head[half].sext(kLimbBits), word) +
@@ -223,17 +224,11 @@ void emitReconstructWide(Mapping &m, const Record<abi::ReconstructWideArguments>
       carry = shiftRightSigned(sum, kWordBits);
       word = sum.zext(kWordBits);
     }
-    quotient = select(limb == 0, carry, quotient);
-    carry = select(limb == 0, 0, carry);
     return joinWords(words[0], words[1]);
   };
 
   m.forEachStrip(result.rows, result.columns, b.boolean(false), [&](Strip &strip) {
-    auto stage = [&](Int first, Int end) {
-      strip.stageQuads(first, end, [&](const Quad &quad, Int word) {
-        return loadResidues(m, source, quad, word);
-      });
-    };
+    auto stage = [&](Int first, Int end) { stageResidues(m, strip, source, first, end); };
     Int isAbove = strip.firstColumn >= strip.firstRow + m.target.lanes;
     b.when(~(arguments.flag(&Arguments::isTriangle) & isAbove),
            [&] { strip.sumLimbs(table, stage, result, carryLimb); });

@@ -25,7 +25,8 @@ struct SwapRowsArguments {
 /// double-doubles or, in four limbs, complex ones.
 ///
 /// Each column x becomes the solution of L x' = x, where L starts with the columns of `triangle`
-/// and goes on as the identity. A zero on the diagonal counts as 1.
+/// and goes on as the identity. A zero on the diagonal counts as 1. The entries past the
+/// triangle's columns come out normalised.
 struct EliminateArguments {
   Matrix triangle, unknowns;
   int64_t hasUnitDiagonal, conjugates;

@@ -6,37 +6,49 @@
 
 namespace crt::abi {
 
-/// Where a table has its signed bytes: in a row-major grid of tiles of 16 rows.
+/// Where a table has its signed bytes: in a row-major grid of row-major blocks.
 struct TableLayout {
+  /// The rows that one thread's, or one instruction's, sums come from.
   static constexpr int64_t kTileRows = 16;
   /// Kernels take this many rows at once, so a table has a multiple of them.
   static constexpr int64_t kSlabRows = 64;
 
-  /// A tile is an operand of `mma.sync`, in the order of its threads' registers, or else one of
-  /// AMX.
+  /// A block is an operand of AMX or, on a GPU, half of one of `wgmma`.
   bool isGpu;
 
-  constexpr int64_t tileWords() const { return isGpu ? 8 : 16; }
-  constexpr int64_t tileBytes() const { return kTileRows * 4 * tileWords(); }
+  constexpr int64_t blockRows() const { return isGpu ? kSlabRows : kTileRows; }
+  constexpr int64_t blockWords() const { return isGpu ? 4 : 16; }
+  constexpr int64_t blockBytes() const { return blockRows() * 4 * blockWords(); }
+  /// One instruction takes this many words of a row, so rows are padded to them.
+  constexpr int64_t stepWords() const { return isGpu ? 8 : 16; }
 
-  constexpr int64_t offsetOf(int64_t row, int64_t column, int64_t tilesPerRow) const {
-    int64_t tile = row / kTileRows * tilesPerRow + column / 4 / tileWords();
-    int64_t word = column / 4 % tileWords();
-    int64_t inTile = isGpu ? (row % 8 * tileWords() + word) * 2 + row / 8 % 2
-                           : row % kTileRows * tileWords() + word;
-    return tile * tileBytes() + 4 * inTile + column % 4;
+  /// What is taken from each byte of an entry. VNNI needs them unsigned, and `wgmma` before PTX 8.4
+  /// signed like the table's.
+  constexpr int64_t byteShift() const { return isGpu ? 128 : 0; }
+
+  /// Where the block with a word starts, in a table whose rows have `words`.
+  template <typename Int>
+  constexpr Int locateBlock(Int blockRow, Int word, Int words) const {
+    Int padded = (words + (stepWords() - 1)) / stepWords() * stepWords();
+    return (blockRow * (padded / blockWords()) + word / blockWords()) * blockBytes();
   }
 
-  /// The row for a byte of a limb. A GPU's thread gets every eighth row, and so a whole limb.
+  constexpr int64_t offsetOf(int64_t row, int64_t column, int64_t words) const {
+    return locateBlock(row / blockRows(), column / 4, words) +
+           row % blockRows() * 4 * blockWords() + column % (4 * blockWords());
+  }
+
+  /// The row for a byte of a limb. A GPU's thread gets two rows in every eight, and so a whole
+  /// limb.
   constexpr int64_t rowOf(int64_t limb, int64_t byte) const {
-    return isGpu ? limb / 8 * kSlabRows + byte * 8 + limb % 8 : limb * 8 + byte;
+    return isGpu ? limb / 4 * 32 + byte / 2 * 8 + limb % 4 * 2 + byte % 2 : limb * 8 + byte;
   }
 };
 
-/// Constants that the wide ends multiply by. Each entry gives `words` words of unsigned bytes, and
+/// Constants that the wide ends multiply by. Each entry gives `words` words of bytes, and
 /// each row of the table gives it a sum.
 struct Table {
-  Address head, tiles;
+  Address head, blocks;
   int64_t rows, words;
 };
 

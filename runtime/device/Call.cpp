@@ -31,6 +31,8 @@ Stream Call::act(Backend &backend) {
   return mode == Mode::Query ? look(backend).rehearsing(query) : look(backend);
 }
 
+void Call::checkHost() const { throwIfRaised(host.getStatus(/*ofEnqueued=*/false)); }
+
 void Call::finish() {
   if (mode == Mode::Run) {
     device.wait();
@@ -40,6 +42,7 @@ void Call::finish() {
     }
     throwIfRaised(device.getStatus(/*ofEnqueued=*/false));
   }
+  checkHost();
   watch.progress.finish();
 }
 

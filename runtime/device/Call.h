@@ -45,6 +45,8 @@ public:
       report->explanation += concat(parts..., "\n");
   }
 
+  /// Throws what the host's kernels have found so far.
+  void checkHost() const;
   /// Waits unless the call only enqueues, and throws what kernels have found.
   void finish();
 

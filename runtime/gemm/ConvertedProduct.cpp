@@ -49,7 +49,7 @@ void multiplyConverted(Context &context, const crt_converted_matrix &a,
   }
   multiply(call, request);
   if (holdsResult) {
-    throwIfRaised(host.getStatus(/*ofEnqueued=*/false));
+    call.checkHost();
     host.download(request.c, converted);
   }
   call.finish();

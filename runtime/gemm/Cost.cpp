@@ -76,7 +76,7 @@ private:
     // Only tensor cores and tiles pad the depth.
     int64_t step =
         kWordBytes *
-        (machine.catalogue->target.isa >= abi::Isa::Amx ? machine.tableLayout().tileWords() : 1);
+        (machine.catalogue->target.isa >= abi::Isa::Amx ? machine.tableLayout().stepWords() : 1);
     tableMacs += entries * rows * alignUp(depth, step);
     ops += entries * rows * kOpsPerSum;
   }

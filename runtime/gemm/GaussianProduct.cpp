@@ -225,9 +225,6 @@ private:
         applyEpilogue(stream, {sums.part(part)}, request.epilogue,
                       block.ofResult(request.c).part(part), 0);
     });
-    // The call ends by looking only at its device's flags.
-    if (&owner == &call.host)
-      throwIfRaised(owner.getStatus(/*ofEnqueued=*/false));
   }
 
   void addRealProducts(const std::array<Matrix, 2> &operands, const Matrix &c,

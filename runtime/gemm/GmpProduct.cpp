@@ -178,7 +178,6 @@ void multiplyWithGmp(Call &call, const Problem &problem) {
                       space + sums.denseBytes());
       });
     });
-  throwIfRaised(call.host.getStatus(/*ofEnqueued=*/false));
 }
 
 } // namespace crt

@@ -66,9 +66,8 @@ void checkDeclaredWidths(Call &call, const Request &request, const std::array<Wi
         checkWidth(call.act(owner).tunedFor(request.shapeClass()), matrix, widths[side].bits);
       ++side;
     }
-    if (&owner == &call.host)
-      throwIfRaised(owner.getStatus(/*ofEnqueued=*/false));
   });
+  call.checkHost();
 }
 
 } // namespace

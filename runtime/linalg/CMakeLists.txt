@@ -18,4 +18,5 @@ target_sources(crtgemm_objects PRIVATE
   Refinement.cpp
   Residues.cpp
   Rings.cpp
-  RowScan.cpp)
+  RowScan.cpp
+  Writers.cpp)

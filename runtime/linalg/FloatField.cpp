@@ -39,12 +39,9 @@ void FloatField::convertInto(const Matrix &target, const Matrix &source) {
   if (!hasKernels(format) || source.format != format)
     return;
   // The kernels need each pair's low double to be below the last bit of its high one, which a
-  // caller's need not be. Dividing by one makes it so.
-  Scratch scratch(call, call.device);
-  Matrix one = scratch.take({1, 1}, format);
-  static constexpr std::array<double, 4> kOne{1};
-  call.device.write(one.data, kOne.data(), one.denseBytes());
-  eliminate({one}, target.block({0, 1}, {0, target.entries()}));
+  // caller's need not be. A warp runs down a column of unknowns, and a core's lanes along a row.
+  Matrix entries = target.block({0, 1}, {0, target.entries()});
+  eliminate({target.block({0, 1}, {0, 0})}, target.isOnGpu ? target.transposed() : entries);
 }
 
 void FloatField::run(Request request) {

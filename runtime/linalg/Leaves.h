@@ -8,6 +8,28 @@
 
 namespace crt::linalg {
 
+/// Stores each row of a matrix in any memory, after `fill(row, values)` has made it in that many
+/// terms. Threads reuse their values, which are slow to allocate.
+template <typename Ring, typename Fill>
+void writeRows(Call &call, const Ring &ring, const Matrix &target, int64_t terms,
+               const Fill &fill) {
+  Scratch scratch(call, call.host);
+  Matrix onHost = target.isOnGpu ? scratch.take(target.shape(), target.format) : target;
+  typename Ring::Writer writer(call, onHost);
+  call.host.threads.forRanges(target.rows, (terms + target.columns) * ring.getTermNanoseconds(),
+                              [&](int64_t first, int64_t end) {
+                                std::vector values(target.columns, ring.make());
+                                for (int64_t row = first; row < end; ++row) {
+                                  fill(row, values);
+                                  for (int64_t column = 0; column < target.columns; ++column)
+                                    writer.set(row, column, values[column]);
+                                }
+                              });
+  writer.finish();
+  if (target.isOnGpu)
+    transfer(call, target, onHost);
+}
+
 /// A copy of a matrix from any memory.
 template <typename Ring>
 class Leaf : public Table<typename Ring::Value> {
@@ -34,12 +56,9 @@ public:
   }
 
   void store(const Matrix &target) const {
-    if (!target.isOnGpu)
-      return ring.write(call, target, *this);
-    Scratch scratch(call, call.host);
-    Matrix onHost = scratch.take(target.shape(), target.format);
-    ring.write(call, onHost, *this);
-    transfer(call, target, onHost);
+    writeRows(call, ring, target, 0, [&](int64_t row, std::span<Value> values) {
+      std::copy_n(this->entries.begin() + row * columns, columns, values.begin());
+    });
   }
 
   struct Swaps {
@@ -76,21 +95,6 @@ public:
     return swaps;
   }
 
-  /// Each row x becomes L^-1 x, for a lower triangle. Row i may be known to start with i zeros.
-  void substitute(const Leaf &lower, bool hasUnitDiagonal, bool startsAtDiagonal = false) {
-    std::vector<Value> divisors;
-    for (int64_t k = 0; k < columns && !hasUnitDiagonal; ++k)
-      divisors.push_back(ring.prepareDivisor(lower(k, k)));
-    forEachRow(0, columns * columns / 2, [&](int64_t row) {
-      int64_t first = startsAtDiagonal ? row : 0;
-      for (int64_t k = first; k < columns; ++k) {
-        ring.subtractDot(at(row, k), &lower(k, first), &at(row, first), k - first);
-        if (!hasUnitDiagonal)
-          ring.divide(at(row, k), divisors[k]);
-      }
-    });
-  }
-
 private:
   Value &at(int64_t row, int64_t column) { return (*this)(row, column); }
 
@@ -117,6 +121,33 @@ private:
   const Ring &ring;
 };
 
+/// Forward substitution in a lower triangle from any memory.
+template <typename Ring>
+class Substitution {
+public:
+  using Value = typename Ring::Value;
+
+  Substitution(Call &call, const Ring &ring, const Matrix &triangle, bool hasUnitDiagonal)
+      : ring(ring), lower(call, ring, triangle, hasUnitDiagonal ? 0 : 1) {
+    for (int64_t k = 0; k < lower.rows && !hasUnitDiagonal; ++k)
+      divisors.push_back(ring.prepareDivisor(lower(k, k)));
+  }
+
+  /// x becomes L^-1 x. It is known to start with `first` zeros.
+  void solve(std::span<Value> x, int64_t first = 0) const {
+    for (int64_t k = first; k < lower.rows; ++k) {
+      ring.subtractDot(x[k], &lower(k, first), &x[first], k - first);
+      if (!divisors.empty())
+        ring.divide(x[k], divisors[k]);
+    }
+  }
+
+private:
+  const Ring &ring;
+  Leaf<Ring> lower;
+  std::vector<Value> divisors;
+};
+
 /// The same system with a lower triangle: an upper one is read from its far corner.
 inline std::pair<Matrix, Matrix> makeLower(const Triangle &triangle, const Matrix &b) {
   if (!triangle.isUpper)
@@ -128,10 +159,15 @@ inline std::pair<Matrix, Matrix> makeLower(const Triangle &triangle, const Matri
 template <typename Ring>
 void solveOnHost(Call &call, const Ring &ring, const Triangle &triangle, const Matrix &b) {
   auto [lower, unknowns] = makeLower(triangle, b);
-  Leaf<Ring> columns(call, ring, unknowns.transposed());
-  columns.substitute({call, ring, lower, triangle.hasUnitDiagonal ? 0 : 1},
-                     triangle.hasUnitDiagonal);
-  columns.store(unknowns.transposed());
+  Substitution substitution(call, ring, lower, triangle.hasUnitDiagonal);
+  Scratch scratch(call, call.host);
+  Matrix columns = scratch.bring(unknowns.transposed());
+  writeRows(call, ring, unknowns.transposed(), b.rows * b.rows / 2,
+            [&](int64_t column, std::span<typename Ring::Value> x) {
+              for (int64_t k = 0; k < b.rows; ++k)
+                ring.read(columns, column, k, x[k]);
+              substitution.solve(x);
+            });
 }
 
 /// Puts a factored leaf in its place, after the rest of the matrix has had its exchanges.

@@ -63,12 +63,13 @@ Matrix PrimeField::invert(const Triangle &triangle) {
   withRing([&]<typename Ring>(const Ring &ring) {
     // The rows of the identity become those of the inverse of an upper triangle.
     auto orient = [&](const Matrix &view) { return triangle.isUpper ? view : view.transposed(); };
-    Leaf<Ring> rows(call, ring, matrix.shape());
-    for (int64_t row = 0; row < matrix.rows; ++row)
-      rows(row, row) = 1;
-    rows.substitute({call, ring, orient(matrix).transposed(), 1}, triangle.hasUnitDiagonal,
-                    /*startsAtDiagonal=*/true);
-    rows.store(orient(inverse));
+    Substitution substitution(call, ring, orient(matrix).transposed(), triangle.hasUnitDiagonal);
+    writeRows(call, ring, orient(inverse), matrix.entries() / 6,
+              [&](int64_t row, std::span<typename Ring::Value> x) {
+                std::ranges::fill(x, 0);
+                x[row] = 1;
+                substitution.solve(x, row);
+              });
   });
   return inverses[key] = inverse;
 }

@@ -61,10 +61,9 @@ void Factored::storeEchelon(const Matrix &target, bool isNullspace) {
   Scratch onHost(call, call.host);
   Matrix values = onHost.bring(rest), result = onHost.take(target.shape(), field.format);
   clear(call, result);
-  auto setOne = [&](int64_t row, int64_t column) { *Words::locate(result, row, column) = 1; };
+  auto setOne = [&](int64_t row, int64_t column) { *locateLimbs(result, row, column) = 1; };
   auto set = [&](int64_t row, int64_t column, int64_t pivot, int64_t free) {
-    std::copy_n(Words::locate(values, pivot, free), result.limbs(),
-                Words::locate(result, row, column));
+    std::copy_n(locateLimbs(values, pivot, free), result.limbs(), locateLimbs(result, row, column));
   };
   if (isNullspace)
     echelon.fillNullspace(setOne, set);

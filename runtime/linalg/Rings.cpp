@@ -1,12 +1,7 @@
 #include "linalg/Rings.h"
 
-#include "gemm/Scratch.h"
-#include "ops/AnyFormat.h"
-
 namespace crt::linalg {
 namespace {
-
-constexpr double kConvertNanoseconds = 100;
 
 void assign(mpf_class &target, const Exact &value) {
   requireArgument(value.special == 0,
@@ -30,12 +25,6 @@ Exact toExact(const mpf_class &number) {
 
 void refuseComposite() { fail(CRT_INVALID_ARGUMENT, "the modulus is not prime"); }
 
-void Words::write(Call &, const Matrix &matrix, const Table<Value> &values) {
-  for (int64_t row = 0; row < values.rows; ++row)
-    for (int64_t column = 0; column < values.columns; ++column)
-      *locate(matrix, row, column) = values(row, column);
-}
-
 uint64_t Words::prepareDivisor(const Value &divisor) const {
   // Euclid's algorithm, where each remainder is its factor times the divisor.
   uint64_t remainder = modulus;
@@ -54,12 +43,6 @@ void LongResidues::read(const Matrix &matrix, int64_t row, int64_t column, Value
   Exact exact;
   readExact(matrix, row, column, 0, exact);
   value.swap(exact.mantissa);
-}
-
-void LongResidues::write(Call &, const Matrix &matrix, const Table<Value> &values) {
-  for (int64_t row = 0; row < values.rows; ++row)
-    for (int64_t column = 0; column < values.columns; ++column)
-      writeInteger(matrix, row, column, values(row, column));
 }
 
 void LongResidues::subtractDot(Value &from, const Value *lhs, const Value *rhs,
@@ -90,11 +73,10 @@ void Floats::read(const Matrix &matrix, int64_t row, int64_t column, Value &valu
   }
 }
 
-void Floats::write(Call &call, const Matrix &matrix, const Table<Value> &values) {
-  writeRounded(call, matrix, kConvertNanoseconds, [&](int64_t row, int64_t column, int64_t part) {
-    const Value &value = values(row, column);
-    return toExact(part == 1 && value.imaginary ? *value.imaginary : value.real);
-  });
+void Floats::Writer::set(int64_t row, int64_t column, const Value &value) const {
+  for (int64_t part = 0; part < matrix.format.parts(); ++part)
+    setPart(row, column, part,
+            toExact(part == 1 && value.imaginary ? *value.imaginary : value.real));
 }
 
 void Floats::subtractDot(Value &from, const Value *lhs, const Value *rhs, int64_t count) const {
@@ -135,20 +117,6 @@ bool Floats::isLarger(const Value &value, const Value &other) {
   if (!value.imaginary || !other.imaginary)
     return abs(value.real) > abs(other.real);
   return abs(value.real) + abs(*value.imaginary) > abs(other.real) + abs(*other.imaginary);
-}
-
-void writeRounded(Call &call, const Matrix &matrix, double entryNanoseconds,
-                  const std::function<Exact(int64_t row, int64_t column, int64_t part)> &compute) {
-  Format format = Format::ofLimbs(countFramedLimbs(matrix.format));
-  Scratch scratch(call, call.host);
-  Framed framed{scratch.take(matrix.shape(), format), scratch.take(matrix.shape(), kFrameFormat)};
-  for (int64_t part = 0; part < matrix.format.parts(); ++part) {
-    call.host.threads.forEach(matrix.entries(), entryNanoseconds, [&](int64_t index) {
-      Exact value = compute(index / matrix.columns, index % matrix.columns, part);
-      writeFramed(framed, index / matrix.columns, index % matrix.columns, value, matrix.format);
-    });
-    roundAny(call.act(call.host), matrix.part(part), framed);
-  }
 }
 
 } // namespace crt::linalg

@@ -3,7 +3,7 @@
 #ifndef CRTGEMM_RUNTIME_LINALG_RINGS_H
 #define CRTGEMM_RUNTIME_LINALG_RINGS_H
 
-#include "device/Call.h"
+#include "linalg/Writers.h"
 #include "values/Mpzs.h"
 
 #include <optional>
@@ -15,13 +15,13 @@ namespace crt::linalg {
 /// Modulo a prime of one limb.
 struct Words {
   using Value = uint64_t;
+  using Writer = IntegerWriter;
   static constexpr bool kIsExact = true;
 
   static Value make() { return 0; }
   static void read(const Matrix &matrix, int64_t row, int64_t column, Value &value) {
-    value = *locate(matrix, row, column);
+    value = *locateLimbs(matrix, row, column);
   }
-  static void write(Call &call, const Matrix &matrix, const Table<Value> &values);
 
   void subtractDot(Value &from, const Value *lhs, const Value *rhs, int64_t count) const {
     __uint128_t sum = 0;
@@ -40,12 +40,7 @@ struct Words {
     value = __uint128_t{value} * prepared % modulus;
   }
   static bool isZero(const Value &value) { return value == 0; }
-  static double getTermNanoseconds() { return 1.5; }
-
-  static uint64_t *locate(const Matrix &matrix, int64_t row, int64_t column) {
-    return reinterpret_cast<uint64_t *>(matrix.data + row * matrix.rowStride +
-                                        column * matrix.columnStride);
-  }
+  static double getTermNanoseconds() { return 1; }
 
   uint64_t modulus;
 };
@@ -53,11 +48,11 @@ struct Words {
 /// Modulo a prime of any size.
 struct LongResidues {
   using Value = mpz_class;
+  using Writer = IntegerWriter;
   static constexpr bool kIsExact = true;
 
   static Value make() { return 0; }
   static void read(const Matrix &matrix, int64_t row, int64_t column, Value &value);
-  static void write(Call &call, const Matrix &matrix, const Table<Value> &values);
 
   void subtractDot(Value &from, const Value *lhs, const Value *rhs, int64_t count) const;
   Value prepareDivisor(const Value &divisor) const;
@@ -76,6 +71,10 @@ public:
     mpf_class real;
     std::optional<mpf_class> imaginary;
   };
+  struct Writer : RoundingWriter {
+    using RoundingWriter::RoundingWriter;
+    void set(int64_t row, int64_t column, const Value &value) const;
+  };
   static constexpr bool kIsExact = false;
 
   explicit Floats(const Format &format)
@@ -84,7 +83,6 @@ public:
   Value make() const;
   /// Refuses a NaN or an infinity.
   static void read(const Matrix &matrix, int64_t row, int64_t column, Value &value);
-  static void write(Call &call, const Matrix &matrix, const Table<Value> &values);
 
   void subtractDot(Value &from, const Value *lhs, const Value *rhs, int64_t count) const;
   static Value prepareDivisor(const Value &divisor) { return divisor; }
@@ -101,10 +99,6 @@ private:
   int64_t bits;
   bool isComplex;
 };
-
-/// Rounds `compute(row, column, part)` into each entry of a floating-point matrix in host memory.
-void writeRounded(Call &call, const Matrix &matrix, double entryNanoseconds,
-                  const std::function<Exact(int64_t row, int64_t column, int64_t part)> &compute);
 
 } // namespace crt::linalg
 

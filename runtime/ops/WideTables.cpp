@@ -24,17 +24,17 @@ constexpr int64_t kUnsignedExcess = 128 * (1 + abi::kWideRadix);
 struct Geometry {
   Geometry(TableLayout layout, int64_t rows, int64_t depth)
       : layout(layout), rows(rows), words(ceilDiv(depth, kWordBytes)),
-        tilesPerRow(ceilDiv(words, layout.tileWords())),
+
         headBytes(alignUp(rows, TableLayout::kSlabRows) * sizeof(abi::ResidueRow)),
-        bytes(headBytes + layout.offsetOf(alignUp(rows, TableLayout::kSlabRows), 0, tilesPerRow)) {}
+        bytes(headBytes + layout.offsetOf(alignUp(rows, TableLayout::kSlabRows), 0, words)) {}
 
   abi::Table at(abi::Address address) const { return {address, address + headBytes, rows, words}; }
   void put(std::byte *table, int64_t row, int64_t column, int64_t value) const {
-    table[headBytes + layout.offsetOf(row, column, tilesPerRow)] = static_cast<std::byte>(value);
+    table[headBytes + layout.offsetOf(row, column, words)] = static_cast<std::byte>(value);
   }
 
   TableLayout layout;
-  int64_t rows, words, tilesPerRow, headBytes, bytes;
+  int64_t rows, words, headBytes, bytes;
 };
 
 /// The parameters of a table for a basis that is cut from a chain.
@@ -73,6 +73,7 @@ void putResidueRow(const Geometry &geometry, std::byte *table, int64_t row, int6
   bool isWide = modulus > abi::kMaxByteModulus;
   for (size_t column = 0; column < weights.size(); ++column) {
     int64_t weight = centre(weights[column], modulus);
+    excess -= geometry.layout.byteShift() * weight;
     geometry.put(table, row, column, weight);
     if (isWide)
       geometry.put(table, row + kWideRowsApart, column, (weight + 128) >> 8);
@@ -262,6 +263,7 @@ Bytes buildWeights(TableLayout layout, Parameters key) {
       for (int64_t limb = 0; limb <= limbs; ++limb)
         for (int64_t byte = 0; byte < kLimbBytes; ++byte)
           geometry.put(table.data(), layout.rowOf(limb, byte), column, digits[limb] >> 8 * byte);
+      bias.add(others, layout.byteShift() * residue * inverse % modulus, modulus);
       ++column;
     };
     putColumn(1);
@@ -285,8 +287,8 @@ Bytes buildWeights(TableLayout layout, Parameters key) {
 } // namespace
 
 const abi::Kernel &findTableKernel(const Stream &stream, abi::Kind kind, const abi::Table &table) {
-  for (abi::ShapeClass shape :
-       {abi::ShapeClass::Small, abi::ShapeClass::ShortK, abi::ShapeClass::Large})
+  using enum abi::ShapeClass;
+  for (abi::ShapeClass shape : {Small, Skinny, ShortK, Large})
     if (const abi::Kernel &kernel = stream.tunedFor(shape).find(kind);
         kernel.maxDepth == 0 || kernel.maxDepth >= table.words * kWordBytes)
       return kernel;

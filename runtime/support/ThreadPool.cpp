@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <atomic>
-#include <condition_variable>
+
 #include <mutex>
 #include <thread>
 #include <unistd.h>
@@ -14,6 +14,15 @@ namespace crt {
 namespace {
 
 constexpr double kRangeNanoseconds = 20e3;
+
+/// Sleeping and waking take as long as a short job, and the next one often comes at once.
+uint32_t awaitChange(const std::atomic<uint32_t> &value, uint32_t old) {
+  constexpr int kYields = 200;
+  for (int turn = 0; turn < kYields && value == old; ++turn)
+    std::this_thread::yield();
+  value.wait(old);
+  return value;
+}
 
 } // namespace
 
@@ -28,54 +37,59 @@ public:
     }
   }
 
+  ~Crew() {
+    stops = true;
+    post();
+  }
+  Crew(const Crew &) = delete;
+  Crew &operator=(const Crew &) = delete;
+
   /// A forked child inherits the object but none of its threads.
   bool isInherited() const { return process != getpid(); }
 
   /// Runs `work` here and on each worker that wakes before it returns here.
   void share(const std::function<void()> &work) {
-    std::unique_lock lock(mutex);
     job = &work;
-    ++generation;
-    lock.unlock();
-    posted.notify_all();
+    entrants &= ~kClosed;
+    post();
     work();
-    lock.lock();
-    job = nullptr;
-    drained.wait(lock, [&] { return busy == 0; });
+    for (uint32_t state = entrants |= kClosed; state != kClosed;)
+      state = awaitChange(entrants, state);
   }
 
 private:
+  static constexpr uint32_t kClosed = uint32_t{1} << 31;
+
+  void post() {
+    ++generation;
+    generation.notify_all();
+  }
+
   bool tryToStartWorker() {
     try {
-      workers.emplace_back([this](const std::stop_token &stop) { serve(stop); });
+      workers.emplace_back([this] { serve(); });
       return true;
     } catch (const std::system_error &) {
       return false;
     }
   }
 
-  void serve(const std::stop_token &stop) {
-    uint64_t served = 0;
-    std::unique_lock lock(mutex);
-    while (posted.wait(lock, stop, [&] { return job && generation != served; })) {
-      served = generation;
-      const std::function<void()> &work = *job;
-      ++busy;
-      lock.unlock();
-      work();
-      lock.lock();
-      if (--busy == 0)
-        drained.notify_one();
+  void serve() {
+    for (uint32_t served = awaitChange(generation, 0); !stops;
+         served = awaitChange(generation, served)) {
+      if ((entrants++ & kClosed) == 0)
+        (*job)();
+      if (--entrants == kClosed)
+        entrants.notify_one();
     }
   }
 
   pid_t process = getpid();
-  std::mutex mutex;
-  std::condition_variable_any posted;
-  std::condition_variable drained;
   const std::function<void()> *job = nullptr;
-  uint64_t generation = 0;
-  int busy = 0;
+  std::atomic<uint32_t> generation = 0;
+  /// The workers that have come for the job, and whether they are too late.
+  std::atomic<uint32_t> entrants = kClosed;
+  std::atomic<bool> stops = false;
   std::vector<std::jthread> workers; // Last, so that they stop before the rest is destroyed.
 };
 

@@ -31,11 +31,20 @@ TEST(Tuner, RejectsAWrongCandidate) {
                              makeTrial(Kind::Reconstruct, Element::Integer, 0, 11),
                              makeTrial(Kind::Reconstruct, Element::Double, 0, 16),
                              makeTrial(Kind::Scan, Element::Integer, 0, 0),
-                             makeTrial(Kind::ScanExponents, Element::Double, 0, 0)}) {
+                             makeTrial(Kind::ScanExponents, Element::Double, 0, 0),
+                             makeTrial(Kind::ScanExponents, Element::Any, 0, 0)}) {
     SCOPED_TRACE(trial.candidates.front().kernel.name.data());
     Outcome outcome = tune(trial);
     EXPECT_EQ(outcome.rejected, std::vector<size_t>{1});
     EXPECT_EQ(outcome.winner, 0U);
+  }
+}
+
+TEST(Tuner, MeasuresTheScanOfMagnitudesForEachElement) {
+  for (Element element : {Element::Double, Element::DoubleDouble, Element::Any}) {
+    Trial trial = makeTrial(Kind::ScanMagnitudes, element, 0, 0);
+    trial.candidates[1] = trial.candidates[0];
+    EXPECT_TRUE(tune(trial).rejected.empty());
   }
 }
 

@@ -13,6 +13,9 @@ namespace {
 constexpr int64_t kPatternEntries = 131071;
 
 int64_t countEntryLimbs(abi::Element element, int64_t bits) {
+  constexpr int64_t kQuadDoubleLimbs = 4;
+  if (element == abi::Element::Any)
+    return kQuadDoubleLimbs;
   return element == abi::Element::Integer ? countLimbs(bits) : abi::countParts(element);
 }
 

@@ -71,8 +71,9 @@ Workload chooseWorkload(const abi::Kernel &kernel, Size size) {
     workload.phase = CRT_PHASE_SCAN;
     workload.aBits = workload.bBits = 2 * kLimbBits;
     workload.declaresWidths = false;
-    // A window needs the exponents alone, so no other scan shares the phase.
-    workload.windowBits = kernel.kind == Kind::ScanExponents ? kLimbBits - kSpareWindowBits : 0;
+    // A window needs the exponents alone, so no other scan shares the phase. It takes doubles only.
+    if (kernel.kind == Kind::ScanExponents && kernel.element != abi::Element::Any)
+      workload.windowBits = kLimbBits - kSpareWindowBits;
   }
   return workload;
 }
