@@ -30,6 +30,7 @@ public:
   TileProduct(Mapping &m, const Product &product, const Task &task)
       : CpuProduct(m, product, task), tiles(b),
         stretchWords(kStepWords * std::max(m.tiling.getStages(), kLeastStages)),
+        stepLines(llvm::divideCeilSigned(kStepWords * tile.rows, m.tiling.getRows())),
         packed(b.allocate(stretchWords * kWordBytes * tile.columns, kCacheLineBytes)),
         lastStep(b.allocate(kSide * Tiles::kBytes, kCacheLineBytes)),
         sums(b.allocate(m.tiling.getRows() * tile.columns * kWordBytes, kCacheLineBytes)) {}
@@ -86,11 +87,12 @@ private:
   }
 
   void addStretch(const Stretch &stretch, Int row, Int column) {
-    // The first 16 blocks of rows each fetch a share of what is packed next.
+    // The blocks of rows each fetch a share of what is packed next.
     Int isLast = stretch.end == words;
     Halves next = locate(product.rhs, stretch.pass, column + select(isLast, b.i64(tile.columns), 0),
                          product.columns, select(isLast, 0, stretch.end));
-    Int share = (row - task.firstRow) / tile.rows % kStepWords * (stretchWords / kStepWords);
+    Int share =
+        (row - task.firstRow) / tile.rows * (stretchWords / kStepWords) * stepLines % stretchWords;
 
     Halves first = locate(product.lhs, stretch.pass, row, product.rows, stretch.first);
     forEachStep(first, stretch.end - stretch.first, [&](Int step, Halves lhs) {
@@ -102,7 +104,8 @@ private:
           tiles.multiply(v * kSide + half, kRhsTile + half, kLhsTile + v,
                          {product.isSigned, product.isSigned});
         }
-        b.prefetch(next[v] + (share + step) * kCacheLineBytes);
+        for (int64_t line = 0; line < stepLines; ++line)
+          b.prefetch(next[v] + (share + step * stepLines + line) * kCacheLineBytes);
       }
     });
   }
@@ -158,6 +161,8 @@ private:
 
   Tiles tiles;
   int64_t stretchWords;
+  /// What a step prefetches of each half.
+  int64_t stepLines;
   Ptr packed, lastStep, sums;
 };
 

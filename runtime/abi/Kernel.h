@@ -95,8 +95,8 @@ struct Kernel {
   /// Reconstruct: it assumes that no magnitude exceeds this.
   double bound;
   /// Matmul: the longest K whose sums fit the accumulators. A kernel that takes a table: the most
-  /// bytes of an entry, or 0 for any number. Of those, the runtime tries the shapes Small, ShortK
-  /// and Large in turn, and takes the first that is long enough.
+  /// bytes of an entry, or 0 for any number. Of those, the runtime tries the shapes Small, Skinny,
+  /// ShortK and Large in turn, and takes the first that is long enough.
   int64_t maxDepth;
 
   uint32_t argumentBytes;
@@ -108,6 +108,8 @@ struct Kernel {
   uint32_t lanes;
   // The launch shape on a GPU. A persistent kernel takes at most one block for each SM.
   uint32_t threads, sharedBytes, cluster, isPersistent;
+  /// In place of padding, whose bytes would differ from build to build.
+  uint32_t unused = 0;
 
   /// Of a kernel from planes to planes.
   constexpr bool hasWideModuli() const { return bytes == 2; }

@@ -114,6 +114,21 @@ TEST_P(IntegerWidth, CarriesThroughEveryLimb) {
   }
 }
 
+// The wide ends change kernels, and stage in more stretches, as the entries grow.
+TEST_P(IntegerWidth, LongCarriesAtEveryDepthOfTheTables) {
+  Random random;
+  for (int64_t limbs = 3; limbs <= 256; limbs += 1 + limbs / 24 * 2) {
+    int64_t bits = 64 * limbs;
+    IntegerMatrix column = randomIntegers(random, 6, 1, bits);
+    column(0, 0) = mostNegative(bits);
+    column(1, 0) = mostPositive(bits);
+    column(2, 0) = 1;
+    column(3, 0) = -1;
+    column(4, 0) = mpz_class(1) << bits / 2;
+    EXPECT_TRUE(isExact(target, {.a = column, .b = column.transposed()})) << bits << " bits";
+  }
+}
+
 TEST_P(IntegerWidth, WorkGrowsLinearlyWithWidth) {
   Random random;
   auto work = [&](int64_t aBits, int64_t bBits) {

@@ -19,7 +19,7 @@ constexpr int64_t kMaxLaunchItems = 65535;
 constexpr int64_t kBatchWaves = 8;
 
 /// Of one multiprocessor, in the wide ends.
-constexpr double kMmaSyncMacsPerSecond = 2.2e12;
+constexpr double kTableMacsPerSecond = 2.6e12;
 
 bool isReadableOnHost(abi::Address address) {
   std::byte copy{};
@@ -35,7 +35,7 @@ Machine describeGpu(const Catalogue &catalogue, int deviceIndex, int multiproces
   return {.catalogue = &catalogue,
           .deviceIndex = deviceIndex,
           .macsPerSecond = catalogue.target.macsPerSecond * multiprocessors,
-          .tableMacsPerSecond = kMmaSyncMacsPerSecond * multiprocessors,
+          .tableMacsPerSecond = kTableMacsPerSecond * multiprocessors,
           .bytesPerSecond = catalogue.target.bytesPerSecond * multiprocessors,
           .stepsPerSecond = 16e9 * multiprocessors,
           .integerOpsPerSecond = catalogue.target.opsPerSecond * multiprocessors,
