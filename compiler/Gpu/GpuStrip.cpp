@@ -125,6 +125,7 @@ public:
       return firstColumn.zext(32) + toEntry(slot);
     }));
     TableRing ring = start(table, limbs * kLimbBytes, stage);
+    // The quotient, and the carry into a group's first thread.
     Ints zeros(2, b.i32(0).spread(count));
     b.fold(b.i32(0), ring.countRounds(), zeros, [&](Int round, ArrayRef<Int> before) {
       auto getFirstLimb = [&](int64_t run) { return (round * runs + run) * kGroupThreads; };
@@ -135,25 +136,25 @@ public:
                            [&](auto part, auto entries) {
                              return std::pair{entries.from(firstSlot, b.i32(0)), part};
                            });
-      Ints state(before);
+      auto join = [&](int64_t run) {
+        return std::array{joinRun(sums, runs, run, 0), joinRun(sums, runs, run, kWordBytes)};
+      };
+      std::array firstWords = join(0);
+      Int quotient = b.choose(
+          round == 0, [&] { return Ints{findQuotient(heads[0], firstWords, carry)}; },
+          [&] { return Ints{before[0]}; })[0];
+      Int pending = before[1];
       for (int64_t run = 0; run < runs; ++run) {
         auto finishRun = [&] {
-          Int limb = getFirstLimb(run) + inGroup;
-          std::array words{joinRun(sums, runs, run, 0), joinRun(sums, runs, run, kWordBytes)};
-          Int quotient = run > 0 ? state[0]
-                                 : b.choose(
-                                       round == 0,
-                                       [&] { return Ints{findQuotient(heads[run], words, carry)}; },
-                                       [&] { return Ints{state[0]}; })[0];
-          Int carries = state[1].sext(kLimbBits);
-          Int values = carry(heads[run], words, quotient.sext(kLimbBits), carries);
-          Int pending = passCarries(values, select(limb == 0, 0, carries.zext(kWordBits)));
+          Int limb = getFirstLimb(run) + inGroup, carries = pending.sext(kLimbBits);
+          Int values = carry(heads[run], join(run), quotient.sext(kLimbBits), carries);
+          Int leaving = passCarries(values, select(limb == 0, 0, carries.zext(kWordBits)));
           storeLimb(result, columns, limb, limbs, values);
-          return Ints{quotient, pending};
+          return Ints{leaving};
         };
-        state = b.choose(getFirstLimb(run) < limbs, finishRun, [&] { return state; });
+        pending = b.choose(getFirstLimb(run) < limbs, finishRun, [&] { return Ints{pending}; })[0];
       }
-      return state;
+      return Ints{quotient, pending};
     });
   }
 

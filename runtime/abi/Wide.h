@@ -59,7 +59,7 @@ struct alignas(16) ResidueRow {
   int32_t modulus;
   /// 2^32 / modulus, rounded up for a byte modulus and to nearest for a wide one.
   uint32_t reciprocal;
-  /// Takes away what making the bytes unsigned added. It keeps a byte modulus's sum positive too.
+  /// Undoes the flipped signs and the bytes' shift. It keeps a byte modulus's sum positive too.
   int32_t bias;
   int32_t quotientOf256; ///< As in Factor.
 };

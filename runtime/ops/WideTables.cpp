@@ -24,7 +24,6 @@ constexpr int64_t kUnsignedExcess = 128 * (1 + abi::kWideRadix);
 struct Geometry {
   Geometry(TableLayout layout, int64_t rows, int64_t depth)
       : layout(layout), rows(rows), words(ceilDiv(depth, kWordBytes)),
-
         headBytes(alignUp(rows, TableLayout::kSlabRows) * sizeof(abi::ResidueRow)),
         bytes(headBytes + layout.offsetOf(alignUp(rows, TableLayout::kSlabRows), 0, words)) {}
 
@@ -293,7 +292,7 @@ const abi::Kernel &findTableKernel(const Stream &stream, abi::Kind kind, const a
         kernel.maxDepth == 0 || kernel.maxDepth >= table.words * kWordBytes)
       return kernel;
   fail(CRT_INTERNAL_ERROR, "the tuning table gives no kernel for ", table.words,
-       " words of each entry; a large wide end needs several warpgroups");
+       " words of each entry; a large wide end needs `resident` under 2");
 }
 
 int64_t countResidueRows(int64_t byteCount, int64_t wideCount) {

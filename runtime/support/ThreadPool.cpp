@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <atomic>
-
 #include <mutex>
 #include <thread>
 #include <unistd.h>
@@ -31,7 +30,7 @@ class ThreadPool::Crew {
 public:
   explicit Crew(int workerCount) {
     crtgemm::detail::UnpinnedScope unpinned;
-    // Where the system refuses a thread, the work is shared among those that started.
+    // Where the system refuses a thread or its memory, the work is shared among those that started.
     workers.reserve(workerCount);
     while (std::ssize(workers) < workerCount && tryToStartWorker()) {
     }
@@ -69,7 +68,7 @@ private:
     try {
       workers.emplace_back([this] { serve(); });
       return true;
-    } catch (const std::system_error &) {
+    } catch (const std::exception &) {
       return false;
     }
   }

@@ -74,3 +74,21 @@ func.func @f(%a: tensor<?x?xi64>) {
   %0 = crt.split %a {crt.tiling = #crt.tiling<rows = 1, columns = 128, threads = 2048, stages = 5>} : tensor<?x?xi64> -> !p
   return
 }
+
+// -----
+
+!p = !crt.planes<?x?, #crt.basis<[32633, 32621]>, bound = 2**63>
+func.func @f(%a: tensor<?x?xi64>) {
+  // expected-error @+1 {{128 or 256 threads, at least 4 stages and a band of at least 2}}
+  %0 = crt.split %a {crt.tiling = #crt.tiling<rows = 1, columns = 128, threads = 128, stages = 5>} : tensor<?x?xi64> -> !p
+  return
+}
+
+// -----
+
+!p = !crt.planes<?x?, #crt.basis<[32633, 32621]>, bound = 2**63>
+func.func @f(%a: tensor<?x?xi64>) {
+  // expected-error @+1 {{a block has at most 232448 bytes of shared memory, and this takes 237568}}
+  %0 = crt.split %a {crt.tiling = #crt.tiling<rows = 1, columns = 128, threads = 256, stages = 50, band = 2>} : tensor<?x?xi64> -> !p
+  return
+}
