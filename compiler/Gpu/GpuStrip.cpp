@@ -28,10 +28,14 @@ int64_t countSharedBytes(TilingAttr tiling) {
   return tiling.getStages() * kStepBytes + TableRing::countBytes(tiling);
 }
 
-// A thread of a product has two adjacent columns in every eight. Entries are staged in the order
-// that makes those four adjacent ones in every sixteen.
-Int toSlot(Int entry) { return (entry & ~14) | (entry >> 1 & 6) | (entry << 2 & 8); }
-Int toEntry(Int slot) { return (slot & ~14) | (slot << 1 & 12) | (slot >> 2 & 2); }
+/// From an entry of the strip to its row in shared memory.
+using Order = Int (*)(Int entry);
+/// A thread has two adjacent columns of a product in every eight. This makes those four adjacent
+/// entries in every sixteen.
+Int orderAsColumns(Int entry) { return (entry & ~14) | (entry >> 1 & 6) | (entry << 2 & 8); }
+/// Eight rows stay eight adjacent entries, and staging meets fewer banks twice. It is its own
+/// inverse.
+Int orderAsRows(Int entry) { return entry ^ (entry >> 2 & 2); }
 
 class GpuStrip : public Strip {
 public:
@@ -52,15 +56,16 @@ public:
 
   /// Four threads take a sector of an entry, and a warpgroup a step.
   void stageLimbs(Int first, Int end, LoadLimbs load) override {
+    // Half a warp then fills adjacent rows.
+    Int entry = thread / 4, own = (entry & ~6) | (entry << 1 & 4) | (entry >> 1 & 2);
     forEachTurn(end - first, kStepWords, [&](ArrayRef<Int> steps) {
       SmallVector<LimbPlace> places;
       SmallVector<Ptr> targets;
       for (Int step : steps)
         for (int64_t offset = 0; offset < kEntries; offset += kWarpThreads) {
-          places.push_back({firstRow,
-                            asIndex(firstColumn + (toEntry(thread / 4) + offset).zext(64)),
+          places.push_back({firstRow, asIndex(firstColumn + (own + offset).zext(64)),
                             asIndex(first / 2 + (step * 4 + inGroup).zext(64))});
-          targets.push_back(locateStaged(step, thread / 4, inGroup * 2) + offset * kChunkBytes);
+          targets.push_back(locateStaged(step, order(own), inGroup * 2) + offset * kChunkBytes);
         }
       for (auto [limb, target] : llvm::zip_equal(load(places), targets))
         b.store(limb, target);
@@ -77,16 +82,17 @@ public:
       });
       for (auto [step, entries] : llvm::zip_equal(steps, load(getQuads(half), words)))
         b.when(step < m.tiling.getStages(), [&] {
-          Ptr target = locateStaged(step, toSlot(getFirstQuad(half)), group);
           for (int64_t i = 0; i < 16; ++i)
             b.store(entries[i / 4].lane(i % 4),
-                    target + toSlot(b.i32(i / 4 * kWarpThreads + i % 4)) * kChunkBytes);
+                    locateStaged(step, order(getFirstQuad(half) + i % 4), group) +
+                        i / 4 * kWarpThreads * kChunkBytes);
         });
     });
   }
 
   /// The entries are the product's columns, so that a thread has eight whole quads of two rows.
   void sumRows(const TableRef &table, Stage stage, TakeRows take) override {
+    order = orderAsColumns;
     TableRing ring = start(table, table.rows, stage);
     auto loadHeads = [&](Int round) {
       Int row = (ring.getSlab(round) * kSlabTiles + warp) * abi::TableLayout::kTileRows + group;
@@ -117,12 +123,13 @@ public:
 
   /// The entries are the product's rows, so that a group's threads have four limbs of one in turn.
   void sumLimbs(const TableRef &table, Stage stage, const MatrixRef &result, Carry carry) override {
+    order = orderAsRows;
     int64_t runs = warpgroups * kSlabLimbs / kGroupThreads;
     int64_t count = kSums / runs / kLimbBytes;
     Int limbs = countLimbs(table, result).zext(32), firstSlot = warpgroup * kWarpgroupRows;
     Int columns = gatherLanes(llvm::map_to_vector(llvm::seq(count), [&](int64_t i) {
       Int slot = firstSlot + warp * 16 + group + (i / 2 * kWarpgroupRows + i % 2 * 8);
-      return firstColumn.zext(32) + toEntry(slot);
+      return firstColumn.zext(32) + order(slot);
     }));
     TableRing ring = start(table, limbs * kLimbBytes, stage);
     // The quotient, and the carry into a group's first thread.
@@ -284,6 +291,7 @@ private:
 
   Mapping &m;
   SharedRows staged;
+  Order order = nullptr;
   int64_t warpgroups, stretchWords;
   /// The warpgroup in the block, the thread and the warp in that, and the lane in the warp.
   Int warpgroup, thread, warp, lane, group, inGroup;
